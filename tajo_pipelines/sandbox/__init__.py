@@ -1,0 +1,15 @@
+"""Stand-in Shopify and Brevo servers for the demo, tests and benchmarks.
+
+They import nothing from the product, so they cannot share its mistakes.
+"""
+
+from . import faults
+from .brevo.account import Account
+from .brevo.contact_book import Contact
+from .exchange import Call
+from .sandbox import Sandbox
+from .server import Urls
+from .shopify.records import Customer, Line, Order
+from .shopify.shop import Shop
+
+__all__ = ["Account", "Call", "Contact", "Customer", "Line", "Order", "Sandbox", "Shop", "Urls", "faults"]

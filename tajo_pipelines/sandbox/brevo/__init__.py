@@ -1,0 +1,1 @@
+"""A stand-in for the parts of Brevo's API that a sync reads and writes."""

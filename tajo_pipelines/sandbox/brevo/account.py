@@ -1,0 +1,136 @@
+"""One Brevo account: what it holds, and what other tools and people do to it."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import count
+from threading import RLock
+from typing import Any
+
+from ..clock import Clock
+from ..exchange import Json
+from .contact_book import Automation, Contact, ContactBook, identifiers
+from .limits import RateLimits
+from .paging import Listing
+from .settings import AccountSettings
+
+
+@dataclass(slots=True)
+class Process:
+    """A background import. All its rows land together when it ends."""
+
+    starts: datetime
+    ends: datetime
+    run: Callable[[], Json]
+    info: Json | None = None
+
+
+@dataclass(slots=True)
+class Receipt:
+    """What Brevo knows of an order beyond what it was sent."""
+
+    contact_id: int | None
+    first_seen: datetime
+    last_seen: datetime
+
+
+class Account(AccountSettings):
+    def __init__(self, clock: Clock, lock: RLock, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.clock = clock
+        self.fired: list[Automation] = []
+        self.book = ContactBook(clock, self.fired)
+        self.limits = RateLimits(self)
+        self.orders: dict[str, Json] = {}
+        self.receipts: dict[str, Receipt] = {}
+        self.order_listing: Listing[str] = Listing()
+        self.batch_ids = count(1)
+        self.processes: dict[int, Process] = {}
+        self.unfinished: deque[Process] = deque()
+        self.ecommerce_ready_at: datetime | None = None
+        self._lock = lock
+
+    @property
+    def contacts(self) -> dict[int, Contact]:
+        self.catch_up()
+        return self.book.by_id
+
+    @property
+    def automations(self) -> list[Automation]:
+        """Each automation that would have fired: ("list_add", email) or ("order", order id)."""
+        self.catch_up()
+        return self.fired
+
+    def contact(self, email: str) -> Contact | None:
+        with self._lock:
+            self.catch_up()
+            return self.book.find("email", email.lower())
+
+    def catch_up(self) -> None:
+        """Finish the background work that is due. Nothing needs a timer, so any clock will do."""
+        with self._lock:
+            while self.unfinished and self.unfinished[0].ends <= self.clock.now():
+                process = self.unfinished.popleft()
+                process.info = process.run()
+            if self.ecommerce_ready_at and self.ecommerce_ready_at <= self.clock.now():
+                self.ecommerce, self.ecommerce_ready_at = True, None
+
+    def add_contact(
+        self,
+        email: str | None,
+        *,
+        ext_id: str | None = None,
+        attributes: Json | None = None,
+        email_blacklisted: bool = False,
+        sms_blacklisted: bool = False,
+        list_ids: Iterable[int] = (),
+    ) -> Contact:
+        """A contact that another tool made. It fires no automation and leaves no history."""
+        email, attributes = email and email.lower(), attributes or {}
+        with self._lock:
+            self.catch_up()
+            if taken := self.book.holders(identifiers(email, ext_id, attributes)):
+                raise ValueError(f"Another contact has this {' and '.join(taken)}.")
+            contact = self.book.create()
+            self.book.write(contact, email, ext_id, attributes)
+            contact.email_blacklisted, contact.sms_blacklisted = email_blacklisted, sms_blacklisted
+            contact.list_ids.update(list_ids)
+            return contact
+
+    def unsubscribe(self, email: str) -> None:
+        self._opt_out(email, "userUnsubscription")
+
+    def complain(self, email: str) -> None:
+        self._opt_out(email, "complaints")
+
+    def hard_bounce(self, email: str) -> None:
+        self._opt_out(email, "hardBounces")
+
+    def block(self, email: str) -> None:
+        self._opt_out(email, "adminUnsubscription")
+
+    def stop_sms(self, email: str) -> None:
+        with self._lock:
+            contact = self._existing(email)
+            contact.sms_blacklisted = True
+            if self.opt_out_moves_modified_at:
+                self.book.touch(contact)
+
+    def delete_contact(self, email: str) -> None:
+        with self._lock:
+            self.book.delete(self._existing(email))
+
+    def _opt_out(self, email: str, event: str) -> None:
+        with self._lock:
+            contact = self._existing(email)
+            contact.email_blacklisted = True
+            contact.events.append((event, self.clock.now()))
+            if self.opt_out_moves_modified_at:
+                self.book.touch(contact)
+
+    def _existing(self, email: str) -> Contact:
+        contact = self.contact(email)
+        if contact is None:
+            raise KeyError(email)
+        return contact

@@ -1,0 +1,47 @@
+"""How one Brevo account behaves. Any of these may be changed while it is in use."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class AccountSettings:
+    api_key: str
+    organization_id: str
+    key_enabled: bool = True
+    ip_blocked: bool = False
+    plan: Literal["general", "advanced", "extended"] | None = "general"  # None: no rate limits
+
+    lists: dict[int, str] = field(default_factory=lambda: {7: "Shopify customers"})
+    attributes: dict[str, str] = field(
+        default_factory=lambda: dict.fromkeys(("FIRSTNAME", "LASTNAME", "SMS", "EXT_ID"), "text")
+    )
+    ecommerce: bool = True
+    activation_seconds: float = 300
+    currency: str = "EUR"
+    import_rows_per_second: float = 1000
+
+    # Where Brevo's documentation is silent or disputed, either reading can be chosen.
+    header_window: Literal["second", "hour"] = "second"
+    batch_shares_order_limit: bool = False
+    clash_code: str = "duplicate_parameter"
+    rename_keeps_block_flag: bool = False
+    omitted_flag_keeps_block: bool = True
+    api_can_lift_block: bool = True
+    api_block_shows_as_admin: bool = True
+    opt_out_moves_modified_at: bool = True
+    blank_clears_attribute: bool = True
+    sms_reads_back_as_digits: bool = True
+    import_lifts_block: bool = True
+    import_takes_ext_id: bool = True
+    order_creates_mailable: bool = True
+    older_order_overwrites: bool = True
+    orders_filter_clock: Literal["ingest", "order"] = "ingest"
+    batch_id_key: str = "batch_id"
+
+    # Records singled out for bad treatment.
+    refused_emails: set[str] = field(default_factory=set)
+    refused_phones: set[str] = field(default_factory=set)
+    refused_orders: set[str] = field(default_factory=set)
+    import_drops: set[str] = field(default_factory=set)
+    dropped_orders: set[str] = field(default_factory=set)

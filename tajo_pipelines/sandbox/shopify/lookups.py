@@ -1,0 +1,137 @@
+"""Finds records for the fields that list, count and fetch them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from ..exchange import Json
+from .errors import QueryError
+from .index import SORT_KEYS, SortedEntries
+from .paging import MAX_PAGE, Page, decode_cursor
+from .records import Customer, Order, Record
+from .search import Search, parse_search
+from .shop import Shop
+
+ORDER_VISIBILITY = timedelta(days=60)
+DEFAULT_COUNT_LIMIT = 10_000
+
+
+@dataclass(slots=True)
+class Context:
+    """What a field may know beyond its parent."""
+
+    shop: Shop
+    now: datetime
+    arguments: Json
+    search: Search | None = None  # left by a field that searched, for the reply's extensions
+
+
+def list_customers(_: None, context: Context) -> Page:
+    return _page(*_customers(context, ("updated_at", "customer_date", "email")), context, "ID")
+
+
+def count_customers(_: None, context: Context) -> Json:
+    return _count(*_customers(context, ("updated_at", "created_at")), context)
+
+
+def list_orders(_: None, context: Context) -> Page:
+    known = ("updated_at", "created_at", "customer_id", "email")
+    return _page(*_orders(context, known), context, "CREATED_AT")
+
+
+def count_orders(_: None, context: Context) -> Json:
+    return _count(*_orders(context, ("updated_at", "created_at", "customer_id")), context)
+
+
+def get_customer(_: None, context: Context) -> Customer | None:
+    return context.shop.customers.get(_global_id(context.arguments.get("id")))
+
+
+def get_order(_: None, context: Context) -> Order | None:
+    return _visible_order(_global_id(context.arguments.get("id")), context)
+
+
+def get_nodes(_: None, context: Context) -> list[Record | None]:
+    ids = [_global_id(id) for id in context.arguments.get("ids", ())]
+    if len(ids) > MAX_PAGE:
+        message = f"The input array size of {len(ids)} is greater than the maximum allowed of {MAX_PAGE}."
+        raise QueryError(message, "MAX_INPUT_SIZE_EXCEEDED")
+    return [context.shop.customers.get(id) or _visible_order(id, context) for id in ids]
+
+
+def list_lines(order: Order, context: Context) -> Page:
+    after = decode_cursor(context.arguments.get("after"), refuse=context.shop.refuse_cursors)
+    numbered = enumerate(order.lines, start=order.number * 1000)
+    edges = (
+        ((number, number), (number, line)) for number, line in numbered if not after or number > after[1]
+    )
+    return Page.take(edges, context.arguments)
+
+
+def _global_id(id: object) -> str:
+    if not isinstance(id, str) or not id.startswith("gid://shopify/"):
+        raise QueryError(f"Invalid global id '{id}'", "argumentLiteralsIncompatible")
+    return id
+
+
+def _horizon(context: Context) -> datetime | None:
+    return None if "read_all_orders" in context.shop.scopes else context.now - ORDER_VISIBILITY
+
+
+def _visible_order(id: str, context: Context) -> Order | None:
+    order, horizon = context.shop.orders.get(id), _horizon(context)
+    return None if order and horizon and order.created_at < horizon else order
+
+
+def _indexed_until(context: Context) -> float:
+    return context.now.timestamp() if context.shop.index_lag_seconds else math.inf
+
+
+def _search(context: Context, known: tuple[str, ...], *, whole_days: bool = False) -> Search:
+    text = context.arguments.get("query") or ""
+    context.search = parse_search(text, known, context.shop, whole_days=whole_days)
+    return context.search
+
+
+def _customers(context: Context, known: tuple[str, ...]) -> tuple[SortedEntries, Search]:
+    shop = context.shop
+    search = _search(context, known, whole_days=shop.day_granular_customers)
+    view = shop.customer_index.view(_indexed_until(context))
+    if "email" in search.equals:
+        customer = shop.customers_by_email.get(search.equals["email"].lower())
+        view = _only(view, [customer] if customer else [])
+    return view, search
+
+
+def _orders(context: Context, known: tuple[str, ...]) -> tuple[SortedEntries, Search]:
+    shop, search = context.shop, _search(context, known)
+    view = shop.order_index.view(_indexed_until(context), _horizon(context))
+    if "customer_id" in search.equals:
+        buyer = f"gid://shopify/Customer/{search.equals['customer_id']}"
+        view = _only(view, shop.orders_by_customer.get(buyer, ()))
+    if "email" in search.equals:
+        email = search.equals["email"].lower()
+        view = SortedEntries(e for e in view.entries.values() if (e.record.email or "").lower() == email)
+    return view, search
+
+
+def _only(view: SortedEntries, records: Iterable[Record]) -> SortedEntries:
+    return SortedEntries(view.entries[record.number] for record in records if record.number in view.entries)
+
+
+def _page(view: SortedEntries, search: Search, context: Context, default_sort: str) -> Page:
+    arguments = context.arguments
+    sort_key = arguments.get("sortKey") or default_sort
+    if sort_key not in SORT_KEYS:
+        raise QueryError(f"The sandbox cannot sort by {sort_key}.", "argumentLiteralsIncompatible")
+    after = decode_cursor(arguments.get("after"), refuse=context.shop.refuse_cursors)
+    entries = view.scan(sort_key, search.ranges, after, bool(arguments.get("reverse")))
+    return Page.take(((entry.position(sort_key), entry.record) for entry in entries), arguments)
+
+
+def _count(view: SortedEntries, search: Search, context: Context) -> Json:
+    count, limit = view.count(search.ranges), context.arguments.get("limit", DEFAULT_COUNT_LIMIT)
+    if limit is not None and count > limit:
+        return {"count": limit, "precision": "AT_LEAST"}
+    return {"count": count, "precision": "EXACT"}

@@ -1,0 +1,65 @@
+"""What a shop holds. Money is text, as on the wire; addresses use Shopify's field names."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+Address = Mapping[str, str | None]
+
+
+@dataclass(slots=True, kw_only=True)
+class Record:
+    id: str
+    created_at: datetime
+    updated_at: datetime
+    email: str | None = None
+    phone: str | None = None
+    address: Address | None = None
+
+    @property
+    def number(self) -> int:
+        return int(self.id.rpartition("/")[2])
+
+
+@dataclass(slots=True, kw_only=True)
+class Customer(Record):
+    consent: str = "SUBSCRIBED"
+    opt_in_level: str | None = "SINGLE_OPT_IN"
+    consent_updated_at: datetime | None = None
+    sms_consent: str = "NEVER_SUBSCRIBED"
+    sms_opt_in_level: str | None = "SINGLE_OPT_IN"
+    sms_consent_updated_at: datetime | None = None
+    first_name: str | None = "Ada"
+    last_name: str | None = "Marlow"
+    tags: Sequence[str] = ()
+    locale: str = "en"
+    orders_count: int = 0
+    total_spent: str = "0.00"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
+    title: str = "Linen tote"
+    sku: str | None = "TOTE-1"
+    quantity: int = 1
+    current_quantity: int | None = None  # None: nothing was refunded or removed
+    price: str = "25.00"
+    discounted_price: str | None = None
+    product_id: str | None = "gid://shopify/Product/1001"
+    variant_id: str | None = "gid://shopify/ProductVariant/2001"
+
+
+@dataclass(slots=True, kw_only=True)
+class Order(Record):
+    name: str
+    currency: str
+    lines: Sequence[Line]
+    customer_id: str | None = None
+    total: str = "25.00"
+    refunded: str = "0"
+    test: bool = False
+    financial_status: str | None = "PAID"
+    fulfillment_status: str = "UNFULFILLED"
+    cancelled: bool = False
+    cancelled_at: datetime | None = None
+    coupons: Sequence[str] = ()

@@ -1,0 +1,208 @@
+"""One shop: its records, and what its staff and buyers do to them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from decimal import Decimal
+from itertools import count
+from threading import RLock
+from types import EllipsisType
+from typing import Any
+
+from ..clock import Clock
+from .cost import LeakyBucket
+from .index import SearchIndex
+from .records import Customer, Line, Order, Record
+from .seeding import Seeder
+from .settings import ShopSettings
+
+Lines = int | Sequence[Line | Mapping[str, Any]]
+
+
+class Shop(ShopSettings):
+    """Every change moves `updated_at` to now, or to `at`, unless `touch` is false."""
+
+    def __init__(self, clock: Clock, lock: RLock, number: int, **settings: Any) -> None:
+        super().__init__(**settings)
+        self.clock = clock
+        self.number = number
+        self.created_at = datetime(2020, 1, 1, tzinfo=UTC)
+        self.customers: dict[str, Customer] = {}
+        self.orders: dict[str, Order] = {}
+        self.customers_by_email: dict[str, Customer] = {}
+        self.orders_by_customer: defaultdict[str, list[Order]] = defaultdict(list)
+        self.customer_index = SearchIndex()
+        self.order_index = SearchIndex()
+        self.points = LeakyBucket(self)
+        self.tokens: dict[str, datetime] = {}  # issued for client credentials, with their expiry
+        self._serials = count(1)
+        self._lock = lock
+
+    def add_customer(
+        self, email: str | EllipsisType | None = ..., *, at: datetime | None = None, **fields: Any
+    ) -> str:
+        """Takes any field of `Customer`. Left out, the email is made up."""
+        with self._lock:
+            id, moment = self._new_id("Customer"), self._moment(at)
+            if email is ...:
+                email = f"customer-{id.rpartition('/')[2]}@example.com"
+            fields.setdefault("created_at", moment)
+            customer = Customer(id=id, email=email, updated_at=moment, **fields)
+            self._claim_email(customer, email)
+            self.customers[id] = customer
+            self._index(self.customer_index, customer)
+            return id
+
+    def update_customer(
+        self, id: str, *, touch: bool = True, at: datetime | None = None, **fields: Any
+    ) -> None:
+        with self._lock:
+            customer = self.customers[id]
+            changed = replace(customer, **fields)  # refuses an unknown field before anything moves
+            self._claim_email(customer, changed.email)
+            if changed.consent != customer.consent:
+                fields.setdefault("consent_updated_at", self._moment(at))
+            if changed.sms_consent != customer.sms_consent:
+                fields.setdefault("sms_consent_updated_at", self._moment(at))
+            self._change(self.customer_index, customer, fields, touch, at)
+
+    def delete_customer(self, id: str) -> None:
+        """Leaves no tombstone. Shopify refuses this for a buyer; here their orders become guest orders."""
+        with self._lock:
+            customer = self.customers.pop(id)
+            self._claim_email(customer, None)
+            self.customer_index.remove(customer)
+            for order in self.orders_by_customer.pop(id, []):
+                order.customer_id = None
+
+    def merge_customers(
+        self, survivor: str, loser: str, *, touch: bool = True, at: datetime | None = None
+    ) -> None:
+        with self._lock:
+            kept, gone = self.customers[survivor], self.customers[loser]
+            for order in self.orders_by_customer.pop(loser, []):
+                order.customer_id = survivor
+                self.orders_by_customer[survivor].append(order)
+            _credit(kept, gone.orders_count, gone.total_spent)
+            self.delete_customer(loser)
+            self.update_customer(survivor, touch=touch, at=at)
+
+    def add_order(
+        self,
+        customer_id: str | None = None,
+        *,
+        email: str | EllipsisType | None = ...,
+        total: str = "25.00",
+        lines: Lines = 1,
+        currency: str | None = None,
+        at: datetime | None = None,
+        **fields: Any,
+    ) -> str:
+        """Takes any field of `Order`. The buyer's totals rise, but their `updated_at` stays."""
+        with self._lock:
+            buyer = self.customers[customer_id] if customer_id else None
+            if email is ...:
+                email = buyer.email if buyer else None
+            moment = self._moment(at)
+            fields.setdefault("created_at", moment)
+            fields.setdefault("address", buyer.address if buyer else None)
+            order = Order(
+                id=self._new_id("Order"),
+                name=f"#{1001 + len(self.orders)}",
+                customer_id=customer_id,
+                email=email,
+                total=total,
+                lines=_lines(lines, total),
+                currency=currency or self.currency,
+                updated_at=moment,
+                cancelled_at=moment if fields.get("cancelled") else None,
+                **fields,
+            )
+            self.orders[order.id] = order
+            self._index(self.order_index, order)
+            if buyer:
+                self.orders_by_customer[buyer.id].append(order)
+                _credit(buyer, 1, total)
+            return order.id
+
+    def update_order(self, id: str, *, touch: bool = True, at: datetime | None = None, **fields: Any) -> None:
+        with self._lock:
+            order = self.orders[id]
+            changed = replace(order, **fields)
+            if "lines" in fields:
+                fields["lines"] = _lines(fields["lines"], changed.total)
+            if changed.cancelled != order.cancelled:
+                fields.setdefault("cancelled_at", self._moment(at) if changed.cancelled else None)
+            if changed.customer_id != order.customer_id:
+                if order.customer_id:
+                    self.orders_by_customer[order.customer_id].remove(order)
+                if changed.customer_id:
+                    self.orders_by_customer[changed.customer_id].append(order)
+            self._change(self.order_index, order, fields, touch, at)
+
+    def seed(
+        self, customers: int = 0, orders: int = 0, *, seed: int = 0, days: float = 30, plain: bool = False
+    ) -> None:
+        """Add a believable history that ends an hour ago. `plain` leaves out every awkward case."""
+        with self._lock:
+            now = self.clock.now()
+            seeder = Seeder(seed, now - timedelta(days=days), now - timedelta(hours=1), plain)
+            self.customer_index.forget_orderings()
+            self.order_index.forget_orderings()
+            ids = [self.add_customer(**fields) for fields in seeder.customers(customers, next(self._serials))]
+            for fields in seeder.orders(orders, [self.customers[id] for id in ids or self.customers]):
+                self.add_order(**fields)
+
+    def revoke_tokens(self) -> None:
+        """Expire every token issued for client credentials. The static `access_token` stays."""
+        with self._lock:
+            self.tokens = dict.fromkeys(self.tokens, datetime.min.replace(tzinfo=UTC))
+
+    def _new_id(self, kind: str) -> str:
+        # Multiplying modulo a prime never repeats, and hides the order of creation.
+        serial = self.number * 10**8 + next(self._serials)
+        return f"gid://shopify/{kind}/{7 * 10**12 + serial * 618_033_988_749 % 999_999_999_989}"
+
+    def _moment(self, at: datetime | None) -> datetime:
+        return (at or self.clock.now()).astimezone(UTC).replace(microsecond=0)
+
+    def _claim_email(self, customer: Customer, email: str | None) -> None:
+        if email and self.customers_by_email.get(email.lower(), customer) is not customer:
+            raise ValueError(f"Another customer of this shop has the email {email}.")
+        if customer.email:
+            self.customers_by_email.pop(customer.email.lower(), None)
+        if email:
+            self.customers_by_email[email.lower()] = customer
+
+    def _change(
+        self, index: SearchIndex, record: Record, fields: Mapping[str, Any], touch: bool, at: datetime | None
+    ) -> None:
+        for name, value in fields.items():
+            setattr(record, name, value)
+        if touch:
+            record.updated_at = self._moment(at)
+            self._index(index, record)
+
+    def _index(self, index: SearchIndex, record: Record) -> None:
+        lag = self.index_lag_seconds
+        index.note(record, record.updated_at.timestamp() + lag if lag else None)
+
+
+def _credit(customer: Customer, orders: int, amount: str) -> None:
+    customer.orders_count += orders
+    customer.total_spent = str(Decimal(customer.total_spent) + Decimal(amount))
+
+
+def _lines(lines: Lines, total: str) -> list[Line]:
+    if not isinstance(lines, int):
+        return [line if isinstance(line, Line) else Line(**line) for line in lines]
+    return [
+        Line(
+            sku=f"TOTE-{number}",
+            price=f"{Decimal(total) / lines:.2f}",
+            product_id=f"gid://shopify/Product/{1000 + number}",
+            variant_id=f"gid://shopify/ProductVariant/{2000 + number}",
+        )
+        for number in range(1, lines + 1)
+    ]
