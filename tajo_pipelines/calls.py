@@ -1,0 +1,75 @@
+"""What the Shopify and Brevo clients share: who supervises a call, quick retries, and redaction."""
+
+import functools
+import re
+import ssl
+from collections.abc import Callable
+from typing import Literal, Protocol, TypeVar
+
+import httpx
+import tenacity
+
+from tajo_pipelines.clock import Clock
+from tajo_pipelines.errors import InDoubt, Retry
+
+T = TypeVar("T")
+Service = Literal["shopify", "brevo"]
+
+_PERSONAL = re.compile(r"\S+(?:@|%40)\S+|\+?\d[\d ()-]{5,}\d|(?:shp[a-z]{2}_|xkeysib-)\S+")
+
+
+class Supervisor(Protocol):
+    """Whoever the calls are made for. Either method may raise to stop them."""
+
+    def before_call(self, service: Service, *, is_write: bool) -> None: ...
+
+    def wait(self, seconds: float) -> None: ...
+
+
+class Impatient:
+    """Supervises calls that a person is waiting for."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+
+    def before_call(self, service: Service, *, is_write: bool) -> None:
+        """Outside a run there is no lease to check and no budget to charge."""
+
+    def wait(self, seconds: float) -> None:
+        if seconds > 60:
+            raise Retry(
+                "rate_limited", "The rate limit is used up.", f"Try again in {seconds / 60:.0f} minutes."
+            )
+        self._clock.sleep(seconds)
+
+
+def with_quick_retries(call: Callable[[], T], supervisor: Supervisor) -> T:
+    """Ride out a blip without spending one of the run's attempts. Never repeats a call in doubt."""
+    return tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type(Retry) & tenacity.retry_if_not_exception_type(InDoubt),
+        stop=tenacity.stop_after_attempt(3),
+        wait=tenacity.wait_exponential(multiplier=0.5),
+        sleep=supervisor.wait,
+        reraise=True,
+    )(call)
+
+
+def http_client(base_url: str, timeout_seconds: float, transport: httpx.BaseTransport | None) -> httpx.Client:
+    # Redirects stay off: following one would hand the credentials to another host.
+    return httpx.Client(
+        base_url=base_url,
+        timeout=timeout_seconds,
+        transport=transport,
+        verify=_certificates(),
+        headers={"Accept": "application/json", "User-Agent": "tajo-pipelines"},
+    )
+
+
+@functools.cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()
+
+
+def redact(message: object) -> str:
+    """A service's own words, without the addresses, numbers or keys that it may have echoed."""
+    return _PERSONAL.sub("[redacted]", " ".join(str(message)[:2000].split()))[:300]

@@ -1,0 +1,1 @@
+"""What the user configures: tajo.yaml and the environment."""

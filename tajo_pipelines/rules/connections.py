@@ -1,0 +1,91 @@
+"""How to reach a shop, a Brevo account, and the people to alert."""
+
+import re
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        str_strip_whitespace=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+    )
+
+
+def _variable_name(name: str) -> str:
+    if not re.fullmatch(r"[A-Z_][A-Z0-9_]*", name):
+        raise ValueError(
+            "give the upper-case name of an environment variable, such as BREVO_API_KEY, never the secret"
+        )
+    return name
+
+
+def _shop_domain(typed: str) -> str:
+    domain = re.sub(r"^https?://", "", typed.lower()).split("/")[0]
+    if not re.fullmatch(r"[a-z0-9][a-z0-9-]*\.myshopify\.com", domain):
+        raise ValueError("give the shop's own NAME.myshopify.com address, from Settings > Domains")
+    return domain
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    is_loopback = re.fullmatch(r"localhost|::1|127(\.\d{1,3}){3}", parts.hostname or "")
+    if not parts.hostname or parts.port == 0 or parts.username or parts.query or parts.fragment:
+        raise ValueError("give a plain address, such as https://api.brevo.com/v3")
+    if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback):
+        raise ValueError("use https; plain http would expose the credentials, so it is for loopback only")
+    return url.rstrip("/")
+
+
+VariableName = Annotated[str, AfterValidator(_variable_name)]
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+Seconds = Annotated[float, Field(gt=0, le=366 * 86_400)]
+Pause = Annotated[float, Field(ge=0, le=86_400)]
+Count = Annotated[int, Field(gt=0, le=2**31 - 1)]
+Share = Annotated[float, Field(gt=0, le=1)]
+
+
+class Shop(Section):
+    domain: Annotated[str, AfterValidator(_shop_domain)]
+    """The shop's NAME.myshopify.com address."""
+    access_token_env: VariableName | None = None
+    """Variable that holds a permanent Admin API token."""
+    client_id_env: VariableName | None = None
+    """Variable that holds a Dev Dashboard app's client id."""
+    client_secret_env: VariableName | None = None
+    """Variable that holds that app's client secret."""
+    base_url: BaseUrl | None = None
+    """Where to reach the shop, if not at its domain."""
+    timeout_seconds: Seconds = 30
+
+    @model_validator(mode="after")
+    def _one_way_in(self) -> Self:
+        given = (bool(self.access_token_env), bool(self.client_id_env), bool(self.client_secret_env))
+        if given not in {(True, False, False), (False, True, True)}:
+            raise ValueError("give either access_token_env, or both client_id_env and client_secret_env")
+        return self
+
+
+class BrevoAccount(Section):
+    api_key_env: VariableName
+    """Variable that holds the API key."""
+    base_url: BaseUrl = "https://api.brevo.com/v3"
+    timeout_seconds: Seconds = 30
+    requests_in_flight: Annotated[int, Field(ge=1, le=64)] = 16
+    requests_per_second: Annotated[float, Field(gt=0)] | None = None
+    """Pace for contact and order calls. Unset, it follows the limits in Brevo's replies."""
+    hourly_allowance: Count | None = None
+    """Calls an hour to all other endpoints. Unset, it is 100 until Brevo's replies say otherwise."""
+
+
+class Alerts(Section):
+    url_env: VariableName | None = None
+    """Variable that holds one or more Apprise URLs."""
+    heartbeat_url_env: VariableName | None = None
+    """Variable that holds a URL to ping while all is well."""
+    min_severity: Literal["warning", "error"] = "warning"

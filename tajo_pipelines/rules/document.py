@@ -1,0 +1,104 @@
+"""YAML as plain values, each of which remembers its line."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from tajo_pipelines.errors import BadInput
+
+MAX_BYTES = 256 * 1024
+MAX_VALUES = 50_000
+MAX_DEPTH = 20
+
+Place = tuple[str | int, ...]
+
+
+@dataclass
+class Document:
+    path: Path
+    content: Any = None
+    lines: dict[Place, int] = field(default_factory=dict)
+    _values: int = 0
+
+    @classmethod
+    def read(cls, path: Path) -> "Document":
+        document = cls(path)
+        try:
+            with path.open("rb") as file:
+                raw = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise BadInput(
+                "no_rules",
+                f"Cannot read {path}: {error.strerror}.",
+                "Run `tajo init`, or point TAJO_CONFIG at your tajo.yaml.",
+            ) from None
+        if len(raw) > MAX_BYTES:
+            raise document._refuse(1, f"the file is over {MAX_BYTES // 1024} KB", "Is it the right file?")
+        try:
+            document._check_depth(raw)
+            root = yaml.compose(raw, Loader=yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            # Not str(error): that quotes the line, which may hold a pasted secret.
+            line = error.problem_mark.line + 1 if error.problem_mark else 1
+            raise document._refuse(
+                line, f"not valid YAML ({error.problem})", "Check quotes and indentation; use no tabs."
+            ) from None
+        except yaml.YAMLError:
+            raise document._refuse(1, "the file is not UTF-8 text", "Save it as UTF-8.") from None
+        document.content = document._plain(root, ()) if root else None
+        return document
+
+    def describe(self, place: Place, problem: str) -> str:
+        known = next((place[:n] for n in range(len(place), 0, -1) if place[:n] in self.lines), ())
+        name = ".".join(map(str, place)) or "top level"
+        return f"{self.path}:{self.lines.get(known, 1)}: {name}: {problem}"
+
+    def _refuse(self, line: int, problem: str, fix: str) -> BadInput:
+        return BadInput("bad_rules", f"{self.path}:{line}: {problem}.", fix)
+
+    def _check_depth(self, raw: bytes) -> None:
+        depth = 0
+        for event in yaml.parse(raw, Loader=yaml.SafeLoader):
+            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+            if depth > MAX_DEPTH:
+                raise self._refuse(1, f"nested over {MAX_DEPTH} levels deep", "Is it the right file?")
+
+    def _plain(self, node: yaml.Node, place: Place, depth: int = 0) -> Any:
+        """Scalars stay text, so that `7` and `"7"` are one value and the rule decides its type."""
+        self._values += 1
+        if self._values > MAX_VALUES or depth > MAX_DEPTH:
+            raise self._refuse(
+                node.start_mark.line + 1,
+                f"its aliases expand to over {MAX_VALUES:,} values or {MAX_DEPTH} levels",
+                "Write the repeated parts out.",
+            )
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, place, depth + 1)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._plain(item, (*place, n), depth + 1) for n, item in enumerate(node.value)]
+        return None if node.tag.endswith(":null") else node.value
+
+    def _mapping(self, node: yaml.MappingNode, place: Place, depth: int) -> dict[str, Any]:
+        inherited: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        lines: dict[Place, int] = {}
+        for key, value in node.value:
+            line = key.start_mark.line + 1
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._refuse(line, "a key must be a plain name", "Remove the brackets.")
+            if key.tag.endswith(":merge"):
+                for parent in value.value if isinstance(value, yaml.SequenceNode) else [value]:
+                    if not isinstance(parent, yaml.MappingNode):
+                        raise self._refuse(line, "`<<` needs a mapping", "Point it at a block of keys.")
+                    inherited = self._plain(parent, place, depth) | inherited
+                continue
+            here = (*place, key.value)
+            if here in lines:
+                name = ".".join(map(str, here))
+                raise self._refuse(line, f"duplicate key {name}, first on line {lines[here]}", "Keep one.")
+            lines[here] = line
+            own[key.value] = self._plain(value, here, depth)
+        self.lines |= lines
+        return inherited | own

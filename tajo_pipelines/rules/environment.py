@@ -1,0 +1,83 @@
+"""The environment: where things are kept, and the secrets."""
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from dotenv import dotenv_values
+
+from tajo_pipelines.errors import BadInput
+
+MAX_DOTENV_BYTES = 256 * 1024
+
+
+@dataclass(frozen=True)
+class Environment:
+    config: Path
+    variables: Mapping[str, str] = field(repr=False)
+
+    @classmethod
+    def load(cls, config: Path | str | None = None) -> "Environment":
+        """The process's variables, over those of a .env beside tajo.yaml."""
+        path = Path(config or os.environ.get("TAJO_CONFIG") or "tajo.yaml").expanduser().absolute()
+        return cls(path, _read_dotenv(path.parent / ".env") | {k: v for k, v in os.environ.items() if v})
+
+    @property
+    def home(self) -> Path:
+        return Path(self.variables.get("TAJO_HOME") or ".tajo").expanduser().absolute()
+
+    @property
+    def dagster_database_url(self) -> str | None:
+        return self._postgres_url("TAJO_DATABASE_URL")
+
+    @property
+    def state_url(self) -> str:
+        elsewhere = self._postgres_url("TAJO_STATE_DATABASE_URL") or self.dagster_database_url
+        return elsewhere or f"sqlite:///{self.home / 'state.db'}"
+
+    def secret(self, name: str, place: str) -> str:
+        value = self.variables.get(name, "").strip()
+        if not value:
+            raise BadInput(
+                "missing_variable",
+                f"{self.config.name}: {place}: the variable {name} is not set.",
+                f"Export it, or add {name}=... to the .env file beside {self.config.name}.",
+            )
+        if not (value.isascii() and value.isprintable()):
+            raise BadInput(
+                "bad_variable",
+                f"The variable {name} holds a line break, a curly quote or another stray character.",
+                "Copy the value again.",
+            )
+        return value
+
+    def _postgres_url(self, name: str) -> str | None:
+        url = self.variables.get(name, "").strip()
+        if not url:
+            return None
+        # SQLAlchemy would pick psycopg 3, on which Dagster's NOTIFY fails.
+        url, is_postgres = re.subn(r"^postgres(ql)?(\+\w+)?://", "postgresql+psycopg2://", url, flags=re.I)
+        if not is_postgres:
+            raise BadInput(
+                "bad_variable",
+                f"{name} is not a PostgreSQL URL.",
+                "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, or unset it to use SQLite.",
+            )
+        return url
+
+
+def _read_dotenv(path: Path) -> dict[str, str]:
+    try:
+        if path.is_file() and path.stat().st_size > MAX_DOTENV_BYTES:
+            raise BadInput(
+                "bad_dotenv", f"{path} is over {MAX_DOTENV_BYTES // 1024} KB.", "Is it the right file?"
+            )
+        # No interpolation: a secret may hold a dollar sign.
+        values = dotenv_values(path, encoding="utf-8-sig", interpolate=False)
+    except UnicodeDecodeError:
+        raise BadInput("bad_dotenv", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from None
+    except OSError as error:
+        raise BadInput("bad_dotenv", f"Cannot read {path}: {error.strerror}.", "Check its owner.") from None
+    return {name: value for name, value in values.items() if value}

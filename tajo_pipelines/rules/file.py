@@ -1,0 +1,141 @@
+"""tajo.yaml as a whole: validated, with each mistake given a place and a fix."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from tajo_pipelines.errors import BadInput
+from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Section, Shop
+from tajo_pipelines.rules.document import Document, Place
+from tajo_pipelines.rules.sync import SyncRule
+
+M = TypeVar("M", bound=BaseModel)
+Mistake = tuple[Place, str]
+
+SYNC_NAME = "[a-z0-9_]{1,64}"
+_SHAPES = {
+    "model_type": "expected a block of `key: value` lines",
+    "dict_type": "expected a block of `key: value` lines",
+    "tuple_type": "expected a list, such as [60, 120]",
+    "string_type": "expected one word or phrase",
+    "int": "expected a whole number, such as 7",
+    "float": "expected a number, such as 30",
+    "bool": "expected true or false",
+    "date": "expected a date written as YYYY-MM-DD",
+}
+
+
+class _Outline(Section):
+    shops: dict[str, Shop]
+    brevo_accounts: dict[str, BrevoAccount]
+    syncs: dict[str, dict[str, Any]]
+    alerts: Alerts | None = None
+
+
+@dataclass(frozen=True)
+class Rules:
+    shops: dict[str, Shop]
+    brevo_accounts: dict[str, BrevoAccount]
+    syncs: dict[str, SyncRule]
+    alerts: Alerts
+
+
+def read_rules(path: Path, rule_types: Mapping[str, type[SyncRule]]) -> Rules:
+    document = Document.read(path)
+    mistakes: list[Mistake] = []
+    if outline := _validate(_Outline, document.content or {}, (), mistakes):
+        rules = Rules(outline.shops, outline.brevo_accounts, {}, outline.alerts or Alerts())
+        for name, body in outline.syncs.items():
+            kind = str(body.get("kind"))
+            if kind not in rule_types:
+                mistakes.append((("syncs", name, "kind"), f"unknown kind. {suggest(kind, rule_types)}"))
+            elif rule := _validate(rule_types[kind], body, ("syncs", name), mistakes):
+                rules.syncs[name] = rule
+        mistakes.extend(_conflicts(rules))
+        if not mistakes:
+            return rules
+    raise BadInput("bad_rules", "\n".join(document.describe(*mistake) for mistake in mistakes[:20]))
+
+
+def suggest(typed: str, choices: Iterable[str]) -> str:
+    names = sorted(choices)
+    close = difflib.get_close_matches(typed[:100].lower(), names, n=1)
+    return f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(names) or '(none defined)'}."
+
+
+def json_schema(rule_types: Mapping[str, type[SyncRule]]) -> dict[str, Any]:
+    schema = _Outline.model_json_schema()
+    kinds = [rule_type.model_json_schema() for rule_type in rule_types.values()]
+    for kind in kinds:
+        schema["$defs"] |= kind.pop("$defs", {})
+    schema["properties"]["syncs"] |= {
+        "propertyNames": {"pattern": f"^{SYNC_NAME}$"},
+        "additionalProperties": {"oneOf": kinds},
+    }
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "tajo.yaml"}
+
+
+def _validate(model: type[M], content: object, place: Place, mistakes: list[Mistake]) -> M | None:
+    try:
+        return model.model_validate(content)
+    except ValidationError as failure:
+        # The value is never quoted: it may be a secret pasted in the wrong place.
+        for error in failure.errors():
+            where, kind = error["loc"], error["type"]
+            if kind == "extra_forbidden":
+                problem = f"unknown key. {suggest(str(where[-1]), _keys_at(model, where[:-1]))}"
+            elif kind == "missing":
+                problem = "missing. Add this key."
+            else:
+                shape = _SHAPES.get(kind) or _SHAPES.get(kind.split("_")[0])
+                problem = (shape or error["msg"].removeprefix("Value error, ")).rstrip(".")
+                problem += "" if problem.endswith("?") else "."
+            mistakes.append(((*place, *where), problem))
+        return None
+
+
+def _keys_at(model: type[BaseModel], place: Place) -> Iterable[str]:
+    if not place:
+        return model.model_fields
+    sections: dict[str | int, type[BaseModel]] = {
+        "shops": Shop,
+        "brevo_accounts": BrevoAccount,
+        "alerts": Alerts,
+    }
+    section = sections.get(place[0]) or model.model_fields[str(place[0])].default.__class__
+    return section.model_fields
+
+
+def _conflicts(rules: Rules) -> Iterator[Mistake]:
+    first_on_account: dict[str, tuple[str, SyncRule]] = {}
+    first_of_kind: dict[tuple[str, str], SyncRule] = {}
+    for name, rule in rules.syncs.items():
+        if not re.fullmatch(SYNC_NAME, name):
+            yield ("syncs", name), "name a sync with up to 64 lower-case letters, digits and underscores."
+        if rule.shop not in rules.shops:
+            yield ("syncs", name, "shop"), f"no such shop. {suggest(rule.shop, rules.shops)}"
+            continue
+        if rule.brevo_account not in rules.brevo_accounts:
+            hint = suggest(rule.brevo_account, rules.brevo_accounts)
+            yield ("syncs", name, "brevo_account"), f"no such account. {hint}"
+        other_name, other = first_on_account.setdefault(rule.brevo_account, (name, rule))
+        if rules.shops[other.shop].domain != rules.shops[rule.shop].domain:
+            yield ("syncs", name, "brevo_account"), shared_account_problem(other_name)
+        sibling = first_of_kind.setdefault((rule.brevo_account, rule.kind), rule)
+        if sibling.require_double_opt_in != rule.require_double_opt_in:
+            yield (
+                ("syncs", name, "require_double_opt_in"),
+                "syncs of one kind on one account would undo each other's consent. Give them the same value.",
+            )
+
+
+def shared_account_problem(other_sync: str) -> str:
+    return (
+        f"{other_sync} already writes another shop to this Brevo account. An account has one consent flag "
+        "per address and one currency, so two shops would fight over both. Give each shop its own account."
+    )

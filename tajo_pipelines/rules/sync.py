@@ -1,0 +1,95 @@
+"""The settings that every kind of sync has. Each kind adds its own."""
+
+from datetime import date
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from tajo_pipelines.rules.connections import Count, Pause, Seconds, Section, Share
+
+
+class LeaseSettings(Section):
+    ttl_seconds: Seconds = 900
+    heartbeat_seconds: Seconds = 300
+
+    @model_validator(mode="after")
+    def _beats_in_time(self) -> Self:
+        if self.heartbeat_seconds >= self.ttl_seconds:
+            raise ValueError("make heartbeat_seconds shorter than ttl_seconds; a third of it works well")
+        return self
+
+
+class BudgetSettings(Section):
+    seconds: Seconds = 720
+    """Working time of a scheduled run. Waits between attempts do not count."""
+    requests: Count | None = None
+    """Calls to both services in one run."""
+    writes: Count | None = None
+    """Records written in one run."""
+
+
+class ReadSettings(Section):
+    page_size: Annotated[int, Field(ge=1, le=250)] = 250
+    overlap_seconds: Pause = 600
+    """How far back each scan reaches, because Shopify's search index lags."""
+    recheck_seconds: Pause = 10
+    """Wait before reading again when Shopify's count contradicts a scan."""
+    withdrawals_every_seconds: Seconds = 300
+    """How often a long run looks for new withdrawals."""
+
+
+class HealthSettings(Section):
+    pause_after_failures: Count = 5
+    freshness_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
+    freshness_minute: Annotated[int, Field(ge=0, le=59)] = 13
+    zero_record_runs: Annotated[int, Field(ge=0, le=1_000)] | None = None
+    """Empty runs in a row that warn; 0 is off. Unset, it is 10 for contacts and off for orders."""
+    broken_after_rejections: Count = 20
+    """New rejections that fail a run, when they are also most of its writes."""
+    max_rejected_share: Share = 0.05
+    min_volume_share: Share = 0.25
+    """Warn below this share of the usual number of records for the time of week."""
+
+
+class SweepSettings(Section):
+    every_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
+    max_vanished_share: Share = 0.1
+    """Stop, and block nobody, when more than this share of the customers is gone at once."""
+    order_grace_seconds: Pause = 300
+    """How long Brevo may take to store an accepted order."""
+
+
+class RetentionSettings(Section):
+    done_keys_days: Annotated[int, Field(gt=0, le=3_660)] = 7
+    staging_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
+
+
+class SyncRule(Section):
+    kind: str
+    shop: str
+    """A name under `shops`."""
+    brevo_account: str
+    """A name under `brevo_accounts`."""
+    start_date: Annotated[date, Field(ge=date(2006, 1, 1))]
+    """The first partition."""
+    require_double_opt_in: bool = False
+    """Count only confirmed opt-ins as consent."""
+    interval_minutes: Annotated[int, Field(ge=1, le=60)] = 15
+    retry_waits_seconds: tuple[Pause, ...] = (60, 120, 240, 480)
+    """The waits between a run's attempts."""
+    lease: LeaseSettings = LeaseSettings()
+    budget: BudgetSettings = BudgetSettings()
+    read: ReadSettings = ReadSettings()
+    health: HealthSettings = HealthSettings()
+    sweep: SweepSettings = SweepSettings()
+    retention: RetentionSettings = RetentionSettings()
+
+    @model_validator(mode="after")
+    def _divides_the_hour(self) -> Self:
+        if 60 % self.interval_minutes:
+            raise ValueError("make interval_minutes divide an hour, as 5, 15 or 30 do")
+        return self
+
+    def terms(self) -> dict[str, Any]:
+        """Whatever decides what is written. The digest covers this and no other setting."""
+        return {"kind": self.kind, "require_double_opt_in": self.require_double_opt_in}
