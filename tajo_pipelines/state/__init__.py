@@ -1,0 +1,1 @@
+"""Everything that Tajo remembers, and the only SQL: one module per table."""

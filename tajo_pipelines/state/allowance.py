@@ -1,0 +1,27 @@
+"""The last hour's calls to the Brevo endpoints that share one small hourly allowance."""
+
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from tajo_pipelines.state.schema import Moment, Serial, Tx, metadata
+
+table = sa.Table(
+    "tajo_allowance",
+    metadata,
+    sa.Column("id", Serial, primary_key=True),
+    sa.Column("account_id", sa.Text, nullable=False, index=True),
+    sa.Column("at", Moment, nullable=False),
+)
+
+
+def spent_since(tx: Tx, account_id: str, since: datetime) -> list[datetime]:
+    """Oldest first. Forgets earlier calls."""
+    tx.execute(table.delete().where(table.c.account_id == account_id, table.c.at <= since))
+    return list(
+        tx.scalars(sa.select(table.c.at).where(table.c.account_id == account_id).order_by(table.c.at))
+    )
+
+
+def spend(tx: Tx, account_id: str, at: datetime) -> None:
+    tx.execute(table.insert(), {"account_id": account_id, "at": at})

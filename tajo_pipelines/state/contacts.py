@@ -1,0 +1,130 @@
+"""Contact state: whose each Brevo contact is, and who blocked it. Shared by all syncs on an account."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from tajo_pipelines.state.schema import Tx, insert_missing, metadata, slices, try_insert, upsert
+
+table = sa.Table(
+    "tajo_contacts",
+    metadata,
+    sa.Column("account_id", sa.Text, primary_key=True),
+    sa.Column("address", sa.Text, primary_key=True),
+    sa.Column("contact_id", sa.BigInteger),
+    sa.Column("customer_id", sa.Text),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Index(None, "customer_id", "account_id"),
+)
+
+
+class Block(StrEnum):
+    NONE = "none"
+    OURS = "ours"
+    FOREIGN = "foreign"
+
+
+class ChannelState(BaseModel, frozen=True):
+    block: Block = Block.NONE
+    blocked_at: datetime | None = None
+    is_granted: bool = False
+    """We made it mailable, or put it on a list."""
+
+
+class ContactState(BaseModel, frozen=True):
+    address: str
+    """The keyed hash of the email."""
+    contact_id: int | None = None
+    customer_id: str | None = None
+    is_released: bool = False
+    """Its customer has moved on to another contact."""
+    asked_at: datetime | None = None
+    """When we asked Brevo to create it, until we learn its id."""
+    exposed_at: datetime | None = None
+    """When a rename or a lift was sent that has not been read back."""
+    decided_at: datetime | None = None
+    """When the Shopify data behind its last block, lift or change of hands was read."""
+    email: ChannelState = ChannelState()
+    sms: ChannelState = ChannelState()
+    list_ids: frozenset[int] = frozenset()
+    """The lists that we put it on."""
+    written: dict[str, str] = Field(default_factory=dict)
+    """The keyed hash of each attribute value that we wrote."""
+    revision: int = 0
+    """Zero until saved."""
+
+
+def _row(account_id: str, state: ContactState) -> dict[str, Any]:
+    return {
+        "account_id": account_id,
+        "address": state.address,
+        "contact_id": state.contact_id,
+        "customer_id": state.customer_id,
+        "revision": state.revision + 1,
+        "state": state.model_dump_json(exclude_defaults=True, exclude={"revision"}),
+    }
+
+
+def _load(tx: Tx, account_id: str, where: sa.ColumnElement[bool]) -> list[ContactState]:
+    query = sa.select(table.c.state, table.c.revision).where(table.c.account_id == account_id, where)
+    return [
+        ContactState.model_validate_json(state).model_copy(update={"revision": revision})
+        for state, revision in tx.execute(query.order_by(table.c.address))
+    ]
+
+
+def at_addresses(tx: Tx, account_id: str, addresses: Sequence[str]) -> list[ContactState]:
+    return [state for part in slices(addresses) for state in _load(tx, account_id, table.c.address.in_(part))]
+
+
+def of_customers(tx: Tx, account_id: str, customer_ids: Sequence[str]) -> list[ContactState]:
+    parts = slices(customer_ids)
+    return [state for part in parts for state in _load(tx, account_id, table.c.customer_id.in_(part))]
+
+
+def without_id(tx: Tx, account_id: str) -> list[ContactState]:
+    return _load(tx, account_id, table.c.contact_id.is_(None))
+
+
+def save(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
+    upsert(tx, table, [_row(account_id, state) for state in states])
+
+
+def add(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
+    """Save those whose address has no state yet."""
+    insert_missing(tx, table, [_row(account_id, state) for state in states])
+
+
+def replace(tx: Tx, account_id: str, state: ContactState) -> bool:
+    """Save it, unless another sync has changed it since it was loaded."""
+    row = _row(account_id, state)
+    if state.revision == 0:
+        return try_insert(tx, table, row)
+    loaded = {"of_account": account_id, "of_address": state.address, "of_revision": state.revision}
+    return tx.execute(_replace, row | loaded).rowcount == 1
+
+
+def drop(tx: Tx, account_id: str, addresses: Sequence[str]) -> None:
+    if addresses:
+        tx.execute(table.delete().where(table.c.account_id == account_id, table.c.address.in_(addresses)))
+
+
+def drop_unconfirmed(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
+    """Take back `add`, except where another sync has written since."""
+    statement = table.delete().where(
+        table.c.account_id == account_id, table.c.revision == 1, table.c.contact_id.is_(None)
+    )
+    for part in slices([state.address for state in states]):
+        tx.execute(statement.where(table.c.address.in_(part)))
+
+
+_replace = table.update().where(
+    table.c.account_id == sa.bindparam("of_account"),
+    table.c.address == sa.bindparam("of_address"),
+    table.c.revision == sa.bindparam("of_revision"),
+)

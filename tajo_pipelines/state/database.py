@@ -1,0 +1,157 @@
+"""The connection to SQLite or PostgreSQL."""
+
+import functools
+import threading
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+import tenacity
+
+from tajo_pipelines.clock import Clock, SystemClock
+from tajo_pipelines.errors import BadInput, Retry, Stop
+from tajo_pipelines.state import hash_key
+from tajo_pipelines.state.migrations import upgrade
+from tajo_pipelines.state.schema import Moment, Tx
+
+
+class Database:
+    """Connects, and migrates, on first use."""
+
+    def __init__(self, url: str, clock: Clock) -> None:
+        self._url = url
+        self._clock = clock
+        self._is_sqlite = url.startswith("sqlite")
+        # Threads queue here rather than in SQLite's busy handler, which polls.
+        self._writer: AbstractContextManager[Any] = threading.Lock() if self._is_sqlite else nullcontext()
+        self._is_ready = False
+
+    @functools.cached_property
+    def engine(self) -> sa.Engine:
+        return _sqlite(self._url) if self._is_sqlite else _postgresql(self._url)
+
+    @functools.cached_property
+    def hasher(self) -> hash_key.Hasher:
+        with self.read() as tx:
+            return hash_key.load(tx)
+
+    @functools.cached_property
+    def now(self) -> sa.ColumnElement[datetime]:
+        """The database's clock, so that machines which disagree on the time agree on a lease."""
+        if self._is_sqlite or not isinstance(self._clock, SystemClock):
+            return sa.bindparam("now", callable_=self._clock.now, type_=Moment)
+        return sa.literal_column("extract(epoch from clock_timestamp())::float8", Moment)
+
+    def time(self, tx: Tx) -> datetime:
+        return tx.execute(sa.select(self.now)).scalar_one()
+
+    @contextmanager
+    def read(self) -> Iterator[Tx]:
+        try:
+            with self._connect() as connection:
+                if not self._is_ready:
+                    upgrade(connection)
+                    self._is_ready = True
+                yield connection
+        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError) as error:
+            raise Retry(
+                "database_unavailable",
+                f"The state database did not answer: {_first_line(error)}.",
+                "Check that it is up, and TAJO_DATABASE_URL or TAJO_HOME.",
+            ) from None
+        except sa.exc.DatabaseError as error:
+            raise Stop(
+                "database_error",
+                f"The state database refused: {_first_line(error)}.",
+                "Check that it is Tajo's, and that its user may create and write tables.",
+            ) from None
+
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
+        with self._writer, self.read() as tx:
+            if self._is_sqlite:
+                tx.exec_driver_sql("BEGIN IMMEDIATE")
+            yield tx
+            tx.commit()
+
+    def scrub(self) -> None:
+        """Empty SQLite's write-ahead log, where deleted staging would linger."""
+        if self._is_sqlite:
+            with self._writer, self.read() as tx:
+                tx.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        if "engine" in self.__dict__:
+            self.engine.dispose()
+
+    def _connect(self) -> sa.Connection:
+        try:
+            return self.engine.connect()
+        except sa.exc.OperationalError:
+            # Outwait a restart: failing here would leave a confirmed write in doubt.
+            return tenacity.Retrying(
+                retry=tenacity.retry_if_exception_type(sa.exc.OperationalError),
+                stop=tenacity.stop_after_attempt(8 if self._is_ready else 3),
+                wait=tenacity.wait_exponential(multiplier=0.25, max=8),
+                sleep=self._clock.sleep,
+                reraise=True,
+            )(self.engine.connect)
+
+
+def _first_line(error: sa.exc.DBAPIError) -> str:
+    # Later lines of a driver's message quote row values.
+    return str(error.orig).strip().split("\n")[0]
+
+
+def _sqlite(url: str) -> sa.Engine:
+    path = Path(url.removeprefix("sqlite:///"))
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise BadInput(
+            "bad_home",
+            f"Cannot create {path.parent}: {error.strerror}.",
+            "Point TAJO_HOME at a folder of yours.",
+        ) from None
+    engine = sa.create_engine(
+        sa.URL.create("sqlite", database=str(path)),
+        hide_parameters=True,
+        max_overflow=-1,
+        connect_args={"timeout": 60, "isolation_level": None},
+    )
+    # secure_delete overwrites staged personal data when it goes.
+    _on_connect(engine, "PRAGMA journal_mode=WAL", "PRAGMA secure_delete=ON")
+    return engine
+
+
+def _postgresql(url: str) -> sa.Engine:
+    try:
+        engine = sa.create_engine(
+            url,
+            hide_parameters=True,
+            pool_pre_ping=True,
+            pool_size=2,
+            max_overflow=2,
+            pool_timeout=600,
+            connect_args={"connect_timeout": 10},
+        )
+    except (sa.exc.ArgumentError, ValueError):
+        raise BadInput(
+            "bad_variable",
+            "The database URL cannot be parsed.",
+            "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, with the password percent-encoded.",
+        ) from None
+    # A worker frozen inside a transaction must not hold the lease row for good.
+    _on_connect(engine, "SET idle_in_transaction_session_timeout = '30s'")
+    return engine
+
+
+def _on_connect(engine: sa.Engine, *statements: str) -> None:
+    @sa.event.listens_for(engine, "connect")
+    def configure(connection: Any, _record: object) -> None:
+        for statement in statements:
+            connection.cursor().execute(statement)
+        connection.commit()

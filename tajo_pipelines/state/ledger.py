@@ -1,0 +1,82 @@
+"""The journal: one row per delivery key. A key that is not done is in doubt, and never expires."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+import sqlalchemy as sa
+
+from tajo_pipelines.state.schema import Moment, Tx, metadata, upsert
+
+table = sa.Table(
+    "tajo_ledger",
+    metadata,
+    sa.Column("key", sa.Text, primary_key=True),
+    sa.Column("sync", sa.Text, nullable=False),
+    sa.Column("record_id", sa.Text, nullable=False),
+    sa.Column("action", sa.Text, nullable=False),
+    sa.Column("is_sensitive", sa.Boolean, nullable=False),
+    sa.Column("reserved_at", Moment, nullable=False),
+    sa.Column("done_at", Moment),
+    sa.Index(None, "sync", "done_at", "record_id"),
+)
+_open = sa.and_(table.c.sync == sa.bindparam("of_sync"), table.c.done_at.is_(None))
+_close = (
+    table.update()
+    .where(_open, table.c.record_id == sa.bindparam("of_record"))
+    .values(done_at=sa.bindparam("at", type_=Moment))
+)
+
+
+@dataclass(frozen=True)
+class Reservation:
+    key: str
+    sync: str
+    record_id: str
+    action: str
+    is_sensitive: bool
+    reserved_at: datetime
+    done_at: datetime | None = None
+
+
+def reserve(tx: Tx, reservations: Sequence[Reservation]) -> None:
+    upsert(tx, table, [vars(reservation) for reservation in reservations])
+
+
+def cancel(tx: Tx, keys: Sequence[str]) -> None:
+    """For calls that are known to have had no effect."""
+    if keys:
+        tx.execute(table.delete().where(table.c.key == sa.bindparam("of_key")), [{"of_key": k} for k in keys])
+
+
+def clear_sensitive(tx: Tx, keys: Sequence[str]) -> None:
+    tx.execute(table.update().where(table.c.key.in_(keys)).values(is_sensitive=False))
+
+
+def close(tx: Tx, sync: str, record_ids: Sequence[str], at: datetime) -> None:
+    """Mark every open key of these records done: a settled record answers its earlier doubts too."""
+    if record_ids:
+        tx.execute(_close, [{"of_sync": sync, "of_record": id_, "at": at} for id_ in record_ids])
+
+
+def doubted(tx: Tx, sync: str, record_ids: Sequence[str]) -> set[str]:
+    query = sa.select(table.c.record_id).where(_open, table.c.record_id.in_(record_ids))
+    return set(tx.scalars(query, {"of_sync": sync}))
+
+
+def in_doubt(tx: Tx, sync: str) -> list[Reservation]:
+    query = table.select().where(_open).order_by(table.c.is_sensitive.desc(), table.c.record_id)
+    return [Reservation(*row) for row in tx.execute(query, {"of_sync": sync})]
+
+
+def last_request_at(tx: Tx, sync: str) -> datetime | None:
+    return tx.scalar(sa.select(sa.func.max(table.c.reserved_at)).where(table.c.sync == sync))
+
+
+def history(tx: Tx, sync: str, record_id: str) -> list[Reservation]:
+    query = table.select().where(table.c.sync == sync, table.c.record_id == record_id)
+    return [Reservation(*row) for row in tx.execute(query.order_by(table.c.reserved_at))]
+
+
+def prune(tx: Tx, sync: str, done_before: datetime) -> None:
+    tx.execute(table.delete().where(table.c.sync == sync, table.c.done_at < done_before))

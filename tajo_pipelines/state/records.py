@@ -1,0 +1,115 @@
+"""The balance: the newest version seen of each record, and what became of it. Kept for good."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
+
+
+class Outcome(StrEnum):
+    DELIVERED = "delivered"
+    UNCHANGED = "unchanged"
+    STALE = "stale"
+    FILTERED = "filtered"
+    REJECTED = "rejected"
+    PENDING = "pending"
+
+
+table = sa.Table(
+    "tajo_records",
+    metadata,
+    sa.Column("sync", sa.Text, primary_key=True),
+    sa.Column("pair", sa.Text, primary_key=True),
+    sa.Column("record_id", sa.Text, primary_key=True),
+    sa.Column("updated_at", Moment, nullable=False),
+    sa.Column("read_at", Moment, nullable=False),
+    sa.Column("outcome", sa.Text, nullable=False),
+    sa.Column("reason", sa.Text),
+    sa.Column("detail", sa.Text),
+    sa.Column("is_withdrawal", sa.Boolean, nullable=False),
+    sa.Column("settled_hash", sa.Text),
+    sa.Column("confirmed_hash", sa.Text),
+    sa.Column("written_at", Moment),
+    sa.Column("receipt", sa.Text),
+)
+_columns = sa.select(*list(table.c)[2:])
+
+
+class Book(NamedTuple):
+    """One sync's records for one shop and Brevo account."""
+
+    sync: str
+    pair: str
+
+
+class RecordState(NamedTuple):
+    record_id: str
+    updated_at: datetime
+    read_at: datetime
+    outcome: str
+    reason: str | None = None
+    detail: str | None = None
+    is_withdrawal: bool = False
+    settled_hash: str | None = None
+    """The payload that the outcome is about."""
+    confirmed_hash: str | None = None
+    """The payload that Brevo holds."""
+    written_at: datetime | None = None
+    receipt: str | None = None
+    """While a write is only accepted: what reading it back must show."""
+
+
+def within(book: Book) -> sa.ColumnElement[bool]:
+    return sa.and_(table.c.sync == book.sync, table.c.pair == book.pair)
+
+
+def get_many(tx: Tx, book: Book, record_ids: Sequence[str]) -> dict[str, RecordState]:
+    query = _columns.where(within(book), table.c.record_id.in_(sa.bindparam("ids", expanding=True)))
+    return {
+        row[0]: RecordState(*row) for ids in slices(record_ids) for row in tx.execute(query, {"ids": ids})
+    }
+
+
+def save(tx: Tx, book: Book, states: Sequence[RecordState]) -> None:
+    upsert(tx, table, [{"sync": book.sync, "pair": book.pair, **state._asdict()} for state in states])
+
+
+def change(tx: Tx, book: Book, record_ids: Sequence[str], **columns: object) -> None:
+    for ids in slices(record_ids):
+        tx.execute(table.update().where(within(book), table.c.record_id.in_(ids)).values(**columns))
+
+
+def page(
+    tx: Tx, book: Book, *, after: str = "", outcome: str | None = None, reason: str | None = None
+) -> list[RecordState]:
+    query = _columns.where(within(book), table.c.record_id > after)
+    if outcome:
+        query = query.where(table.c.outcome == outcome)
+    if reason:
+        query = query.where(table.c.reason == reason)
+    return [RecordState(*row) for row in tx.execute(query.order_by(table.c.record_id).limit(1_000))]
+
+
+def tally(tx: Tx, book: Book) -> dict[tuple[str, str | None], int]:
+    """How many records have each outcome and reason."""
+    keys = (table.c.outcome, table.c.reason)
+    rows = tx.execute(sa.select(*keys, sa.func.count()).where(within(book)).group_by(*keys))
+    return {(outcome, reason): count for outcome, reason, count in rows}
+
+
+def count_failed_withdrawals(tx: Tx, book: Book) -> int:
+    query = sa.select(sa.func.count()).where(
+        within(book), table.c.is_withdrawal, table.c.outcome == Outcome.REJECTED
+    )
+    return tx.execute(query).scalar_one()
+
+
+def earliest_accepted(tx: Tx, book: Book) -> datetime | None:
+    """The oldest version among the writes that have not been read back."""
+    return tx.scalar(
+        sa.select(sa.func.min(table.c.updated_at)).where(within(book), table.c.receipt.is_not(None))
+    )

@@ -1,0 +1,68 @@
+"""The records that the current sweep has met, and what it found wrong with them."""
+
+from collections.abc import Mapping, Sequence
+
+import sqlalchemy as sa
+
+from tajo_pipelines.state import records
+from tajo_pipelines.state.records import Book, Outcome, RecordState
+from tajo_pipelines.state.schema import Tx, metadata, slices, upsert
+
+table = sa.Table(
+    "tajo_swept",
+    metadata,
+    sa.Column("scope", sa.Text, primary_key=True),
+    sa.Column("record_id", sa.Text, primary_key=True),
+    sa.Column("difference", sa.Text),
+    sa.Column("is_repaired", sa.Boolean, nullable=False),
+)
+
+
+def note(tx: Tx, scope: str, differences: Mapping[str, str | None]) -> None:
+    rows = [
+        {"scope": scope, "record_id": id_, "difference": difference, "is_repaired": False}
+        for id_, difference in differences.items()
+    ]
+    upsert(tx, table, rows)
+
+
+def mark_repaired(tx: Tx, scope: str, record_ids: Sequence[str]) -> None:
+    statement = table.update().where(table.c.scope == scope, table.c.difference.is_not(None))
+    for ids in slices(record_ids):
+        tx.execute(statement.where(table.c.record_id.in_(ids)).values(is_repaired=True))
+
+
+def unmet(
+    tx: Tx, scope: str, book: Book, after: str, *, only_open: bool = False, limit: int = 250
+) -> list[RecordState]:
+    """The next records that we have state for and the sweep has not met.
+
+    With `only_open`, just those that are accepted, rejected, pending or put off.
+    """
+    known = records.table.c
+    met = sa.exists().where(table.c.scope == scope, table.c.record_id == known.record_id)
+    query = sa.select(*list(known)[2:]).where(records.within(book), known.record_id > after, ~met)
+    if only_open:
+        is_unsettled = known.outcome.in_([Outcome.REJECTED, Outcome.PENDING]) | known.settled_hash.is_(None)
+        query = query.where(known.receipt.is_not(None) | is_unsettled)
+    return [RecordState(*row) for row in tx.execute(query.order_by(known.record_id).limit(limit))]
+
+
+def with_difference(tx: Tx, scope: str, difference: str, after: str = "", limit: int = 1_000) -> list[str]:
+    query = sa.select(table.c.record_id).where(
+        table.c.scope == scope, table.c.difference == difference, table.c.record_id > after
+    )
+    return list(tx.scalars(query.order_by(table.c.record_id).limit(limit)))
+
+
+def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int]]:
+    """For each kind of difference, how many were found and how many repaired."""
+    repaired = sa.func.sum(sa.case((table.c.is_repaired, 1), else_=0))
+    query = sa.select(table.c.difference, sa.func.count(), repaired).where(
+        table.c.scope == scope, table.c.difference.is_not(None)
+    )
+    return {name: (found, fixed) for name, found, fixed in tx.execute(query.group_by(table.c.difference))}
+
+
+def clear(tx: Tx, scope: str) -> None:
+    tx.execute(table.delete().where(table.c.scope == scope))

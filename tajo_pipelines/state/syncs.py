@@ -1,0 +1,53 @@
+"""What was previewed and published for each sync, and whether it is paused."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import sqlalchemy as sa
+
+from tajo_pipelines.state.schema import Moment, Tx, metadata, upsert
+
+table = sa.Table(
+    "tajo_syncs",
+    metadata,
+    sa.Column("sync", sa.Text, primary_key=True),
+    sa.Column("previewed_digest", sa.Text),
+    sa.Column("previewed_terms", sa.JSON),
+    sa.Column("digest", sa.Text),
+    sa.Column("terms", sa.JSON),
+    sa.Column("shop_id", sa.Text),
+    sa.Column("account_id", sa.Text),
+    sa.Column("published_at", Moment),
+    sa.Column("published_after_run", sa.BigInteger),
+    sa.Column("paused_at", Moment),
+    sa.Column("pause_reason", sa.Text),
+)
+
+
+@dataclass(frozen=True)
+class Publication:
+    sync: str
+    previewed_digest: str | None = None
+    previewed_terms: dict[str, Any] | None = None
+    digest: str | None = None
+    terms: dict[str, Any] | None = None
+    shop_id: str | None = None
+    account_id: str | None = None
+    published_at: datetime | None = None
+    published_after_run: int | None = None
+    paused_at: datetime | None = None
+    pause_reason: str | None = None
+
+
+def get(tx: Tx, sync: str) -> Publication:
+    row = tx.execute(table.select().where(table.c.sync == sync)).first()
+    return Publication(*row) if row else Publication(sync)
+
+
+def on_account(tx: Tx, account_id: str) -> list[Publication]:
+    return [Publication(*row) for row in tx.execute(table.select().where(table.c.account_id == account_id))]
+
+
+def change(tx: Tx, sync: str, **columns: object) -> None:
+    upsert(tx, table, [{"sync": sync, **columns}])
