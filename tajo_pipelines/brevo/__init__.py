@@ -1,0 +1,1 @@
+"""Brevo's v3 API: contacts, orders and the account around them."""

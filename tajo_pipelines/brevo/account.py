@@ -1,0 +1,81 @@
+"""The Brevo account: who it is, and its lists, attributes and ecommerce settings."""
+
+import hashlib
+from urllib.parse import quote
+
+from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.models import Model
+from tajo_pipelines.brevo.replies import Forbidden, NotFound, bad_reply
+
+_LISTS_PER_PAGE = 50
+
+
+class _Attribute(Model):
+    name: str
+    category: str
+    type: str | None = None
+
+
+class _Attributes(Model):
+    attributes: list[_Attribute]
+
+
+class _List(Model):
+    id: int
+    name: str
+
+
+class _Lists(Model):
+    lists: tuple[_List, ...] = ()
+
+
+class _Currency(Model):
+    code: str
+
+
+def identity(client: BrevoClient) -> str:
+    account = client.call("GET", "/account")
+    # Older replies name only the owner's address, which we must not store.
+    name = account.get("organization_id") or account.get("email")
+    if not name:
+        raise bad_reply(is_write=False)
+    return hashlib.sha256(str(name).encode()).hexdigest()[:16]
+
+
+def attribute_types(client: BrevoClient) -> dict[str, str]:
+    """By name. An attribute that cannot be written, such as a calculated one, has its category as type."""
+    attributes = _Attributes.parse(client.call("GET", "/contacts/attributes")).attributes
+    return {a.name.upper(): a.type or "text" if a.category == "normal" else a.category for a in attributes}
+
+
+def create_attribute(client: BrevoClient, name: str, type_: str) -> None:
+    client.call("POST", f"/contacts/attributes/normal/{quote(name, safe='')}", {"type": type_})
+
+
+def list_name(client: BrevoClient, list_id: int) -> str | None:
+    try:
+        return _List.parse(client.call("GET", f"/contacts/lists/{list_id}")).name
+    except NotFound:
+        return None
+
+
+def lists(client: BrevoClient) -> dict[int, str]:
+    found: dict[int, str] = {}
+    while True:
+        params = {"limit": _LISTS_PER_PAGE, "offset": len(found), "sort": "asc"}
+        page = _Lists.parse(client.call("GET", "/contacts/lists", params=params)).lists
+        found |= {entry.id: entry.name for entry in page}
+        if len(page) < _LISTS_PER_PAGE:
+            return found
+
+
+def currency(client: BrevoClient) -> str | None:
+    """None until ecommerce is activated."""
+    try:
+        return _Currency.parse(client.call("GET", "/ecommerce/config/displayCurrency")).code
+    except Forbidden:
+        return None
+
+
+def activate_ecommerce(client: BrevoClient) -> None:
+    client.call("POST", "/ecommerce/activate")

@@ -1,0 +1,74 @@
+"""One Brevo call: paced, supervised, and either answered or an error. Safe to share among threads."""
+
+import logging
+from decimal import Decimal
+from typing import Any
+
+import httpx
+from pydantic_core import to_json
+
+from tajo_pipelines.brevo.pacing import Bucket, Pacer
+from tajo_pipelines.brevo.replies import body_of, no_reply
+from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
+from tajo_pipelines.errors import Retry
+from tajo_pipelines.rules.connections import BrevoAccount
+
+_MAX_THROTTLED_SECONDS = 2 * 3_600
+
+# httpx logs every URL at INFO, and a look-up has the address in its URL.
+logging.getLogger("httpx").addFilter(lambda record: "identifierType=email_id" not in record.getMessage())
+
+
+def number(amount: Decimal) -> float:
+    """Money as the JSON number that Brevo wants. Up to 15 digits, the float prints as the same decimal."""
+    return float(amount)
+
+
+class BrevoClient:
+    def __init__(
+        self,
+        settings: BrevoAccount,
+        api_key: str,
+        pacer: Pacer,
+        supervisor: Supervisor,
+        transport: httpx.BaseTransport | None = None,
+    ) -> None:
+        self._http = http_client(settings.base_url, settings.timeout_seconds, transport)
+        self._http.headers.update({"api-key": api_key, "Content-Type": "application/json"})
+        self._supervisor = supervisor
+        self.pacer = pacer
+
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        params: dict[str, Any] | None = None,
+        is_bulk: bool = False,
+    ) -> dict[str, Any]:
+        content = None if body is None else to_json(body)
+        request = self._http.build_request(method, path, params=params, content=content)
+        return with_quick_retries(lambda: self._send(request, Bucket.of(path), is_bulk), self._supervisor)
+
+    def close(self) -> None:
+        self._http.close()
+
+    def _send(self, request: httpx.Request, bucket: Bucket, is_bulk: bool) -> dict[str, Any]:
+        is_write = request.method != "GET"
+        throttles, throttled_seconds = 0, 0.0
+        while throttled_seconds < _MAX_THROTTLED_SECONDS:
+            self.pacer.wait_turn(bucket, is_bulk=is_bulk)
+            self._supervisor.before_call("brevo", is_write=is_write)
+            try:
+                response = self._http.send(request)
+            except httpx.RequestError as error:
+                raise no_reply(error, is_write=is_write) from None
+            self.pacer.learn(bucket, response)
+            if response.status_code != 429:
+                return body_of(response, is_write=is_write)
+            throttled_seconds += self.pacer.back_off(bucket, response, throttles)
+            throttles += 1
+        raise Retry(
+            "brevo_throttled", "Brevo has throttled us for two hours.", "Is another tool on this account?"
+        )

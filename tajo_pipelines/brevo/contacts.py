@@ -1,0 +1,89 @@
+"""Brevo's contact endpoints."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, Literal
+from urllib.parse import quote
+
+from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.models import Contact, ContactPage, Created, ImportStarted, Process
+from tajo_pipelines.brevo.replies import NotFound
+from tajo_pipelines.errors import Rejected
+
+IDS_PER_CALL = 20
+PAGE_SIZE = 1_000
+
+IdentifierType = Literal["email_id", "contact_id", "ext_id"]
+
+
+def _path(identifier: str | int) -> str:
+    return f"/contacts/{quote(str(identifier), safe='')}"
+
+
+def get(
+    client: BrevoClient, identifier: str | int, by: IdentifierType, days: tuple[date, date] | None = None
+) -> Contact | None:
+    """One contact with its statistics, which cover `days` or else the last 90."""
+    window = {"startDate": str(days[0]), "endDate": str(days[1])} if days else {}
+    try:
+        return Contact.parse(client.call("GET", _path(identifier), params={"identifierType": by, **window}))
+    except Rejected as refusal:
+        if _means_absent(refusal, by):
+            return None
+        raise
+
+
+def get_many(client: BrevoClient, contact_ids: Sequence[int]) -> list[Contact]:
+    return ContactPage.parse(client.call("GET", "/contacts", params={"ids": list(contact_ids)})).contacts
+
+
+def page(client: BrevoClient, offset: int, limit: int = PAGE_SIZE) -> ContactPage:
+    # Oldest first, so that new contacts do not shift the offsets.
+    params = {"limit": limit, "offset": offset, "sort": "asc"}
+    return ContactPage.parse(client.call("GET", "/contacts", params=params))
+
+
+def create(client: BrevoClient, body: dict[str, Any]) -> int:
+    # Never an upsert: that would write to a contact whose blocks we have not seen.
+    return Created.parse(client.call("POST", "/contacts", body | {"updateEnabled": False}), is_write=True).id
+
+
+def update(client: BrevoClient, contact_id: int, body: dict[str, Any]) -> None:
+    client.call("PUT", _path(contact_id), body, params={"identifierType": "contact_id"})
+
+
+def delete(client: BrevoClient, identifier: str | int, by: IdentifierType) -> bool:
+    """False if there was nothing to delete."""
+    try:
+        client.call("DELETE", _path(identifier), params={"identifierType": by})
+    except Rejected as refusal:
+        if _means_absent(refusal, by):
+            return False
+        raise
+    return True
+
+
+def start_import(client: BrevoClient, rows: list[dict[str, Any]], list_id: int) -> int:
+    """Create mailable contacts. Existing ones are skipped, because an update could lift their blocks."""
+    body = {
+        "jsonBody": rows,
+        "listIds": [list_id],
+        "updateExistingContacts": False,
+        "emailBlacklist": False,
+        "smsBlacklist": True,
+        "disableNotification": True,
+    }
+    return ImportStarted.parse(client.call("POST", "/contacts/import", body), is_write=True).process_id
+
+
+def is_import_over(client: BrevoClient, process_id: int) -> bool:
+    try:
+        process = Process.parse(client.call("GET", f"/processes/{process_id}", is_bulk=True))
+    except NotFound:
+        return True
+    return process.status in ("completed", "failed", "cancelled")
+
+
+def _means_absent(refusal: Rejected, by: IdentifierType) -> bool:
+    # An address that Brevo calls invalid gets a 400, not a 404; no contact can have it.
+    return isinstance(refusal, NotFound) or (by == "email_id" and refusal.code == "invalid_parameter")

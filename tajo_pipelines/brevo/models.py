@@ -1,0 +1,77 @@
+"""The parts of Brevo's replies that we read. The rest is ignored, since Brevo adds fields freely."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic.alias_generators import to_camel
+
+from tajo_pipelines.brevo.replies import bad_reply
+
+Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.replace(tzinfo=UTC))]
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+    @classmethod
+    def parse(cls, body: dict[str, Any], *, is_write: bool = False) -> Self:
+        try:
+            return cls.model_validate(body)
+        except ValidationError:
+            raise bad_reply(is_write=is_write) from None
+
+
+class Event(Model):
+    event_time: Time
+
+
+class Unsubscriptions(Model):
+    user_unsubscription: list[Event] = Field(default_factory=list)
+    admin_unsubscription: list[Event] = Field(default_factory=list)
+
+
+class Statistics(Model):
+    unsubscriptions: Unsubscriptions = Field(default_factory=Unsubscriptions)
+    complaints: list[Event] = Field(default_factory=list)
+    hard_bounces: list[Event] = Field(default_factory=list)
+
+
+class Contact(Model):
+    id: int
+    email: str | None = None
+    created_at: Time
+    email_blacklisted: bool
+    sms_blacklisted: bool
+    list_ids: list[int]
+    list_unsubscribed: list[int] | None = None
+    attributes: dict[str, Any]
+    statistics: Statistics | None = None
+
+
+class ContactPage(Model):
+    contacts: list[Contact] = Field(default_factory=list)
+    count: int
+
+
+class Created(Model):
+    id: int
+
+
+class ImportStarted(Model):
+    process_id: int
+
+
+class Process(Model):
+    status: str
+
+
+class StoredOrder(Model):
+    id: str
+    status: str
+    amount: float
+    updated_at: Time
+
+
+class OrderPage(Model):
+    orders: list[StoredOrder] = Field(default_factory=list)

@@ -1,0 +1,145 @@
+"""Turns at Brevo's rate limits, shared through the database by everything that uses one account.
+
+In-process rate limiters cannot do this job: the limits belong to the account, not to a run.
+"""
+
+import math
+import threading
+from collections import defaultdict, deque
+from contextlib import suppress
+from datetime import datetime, timedelta
+from enum import StrEnum
+
+import httpx
+
+from tajo_pipelines.calls import Supervisor
+from tajo_pipelines.clock import Clock, seconds
+from tajo_pipelines.errors import Retry
+from tajo_pipelines.rules.connections import BrevoAccount
+from tajo_pipelines.state import allowance, paces
+from tajo_pipelines.state.database import Database
+
+
+class Bucket(StrEnum):
+    CONTACTS = "contacts"
+    ORDERS = "orders"
+    ALLOWANCE = "allowance"
+
+    @classmethod
+    def of(cls, path: str) -> "Bucket":
+        if path.startswith("/contacts"):
+            return cls.CONTACTS
+        # Brevo does not say where the batch endpoint counts, so assume the scarce bucket.
+        return cls.ORDERS if path == "/orders/status" else cls.ALLOWANCE
+
+
+_EVERY_PLAN = {Bucket.CONTACTS: 10.0, Bucket.ORDERS: 5.0, Bucket.ALLOWANCE: 100.0}
+# Calls do not arrive as evenly as they leave.
+_MARGIN = 0.98
+# Bulk work leaves this much of the allowance to the checks that begin other runs.
+_BULK_SHARE = 0.85
+_HOUR = timedelta(hours=1, seconds=1)
+
+
+class Pacer:
+    def __init__(
+        self, account_id: str, settings: BrevoAccount, db: Database, clock: Clock, supervisor: Supervisor
+    ) -> None:
+        self.account_id = account_id
+        self._settings = settings
+        self._db = db
+        self._clock = clock
+        self._supervisor = supervisor
+        self._lock = threading.Lock()
+        self._turns: dict[Bucket, deque[datetime]] = defaultdict(deque)
+        self._stated: dict[Bucket, float] = {}
+        self._recalled: set[Bucket] = set()
+
+    def limit(self, bucket: Bucket) -> float:
+        """Calls a second; for the allowance, calls an hour."""
+        is_hourly = bucket is Bucket.ALLOWANCE
+        chosen = self._settings.hourly_allowance if is_hourly else self._settings.requests_per_second
+        return chosen or self._stated.get(bucket) or _EVERY_PLAN[bucket]
+
+    def recall(self, bucket: Bucket) -> float:
+        """The limit, after asking the database what earlier runs learned of it."""
+        if bucket not in self._recalled:
+            self._recalled.add(bucket)
+            with self._db.write() as tx:
+                self._adopt(bucket, paces.lock(tx, self.account_id, bucket))
+        return self.limit(bucket)
+
+    def wait_turn(self, bucket: Bucket, *, is_bulk: bool = False) -> None:
+        if bucket is Bucket.ALLOWANCE:
+            while wait := self.allowance_wait(is_bulk=is_bulk, spend=True):
+                self._supervisor.wait(wait)
+            return
+        with self._lock:
+            turns, now = self._turns[bucket], self._clock.now()
+            # Turns that went unused must not be spent in a burst.
+            while turns and turns[0] < now - seconds(0.02):
+                turns.popleft()
+            if not turns:
+                turns.extend(self._book(bucket))
+            wait = (turns.popleft() - self._clock.now()).total_seconds()
+        if wait > 0:
+            self._supervisor.wait(wait)
+
+    def allowance_wait(self, *, is_bulk: bool, spend: bool = False) -> float:
+        """Seconds until the hourly allowance has room for a call."""
+        with self._db.write() as tx:
+            pace = self._adopt(Bucket.ALLOWANCE, paces.lock(tx, self.account_id, Bucket.ALLOWANCE))
+            now = self._db.time(tx)
+            spent = allowance.spent_since(tx, self.account_id, now - _HOUR)
+            room = max(1, int(self.limit(Bucket.ALLOWANCE) * (_BULK_SHARE if is_bulk else 1)))
+            free_at = max(pace.next_at or now, spent[-room] + _HOUR if len(spent) >= room else now)
+            if free_at <= now and spend:
+                allowance.spend(tx, self.account_id, now)
+        return max(0, (free_at - now).total_seconds())
+
+    def learn(self, bucket: Bucket, response: httpx.Response) -> None:
+        stated = _header(response, "limit")
+        # The headers may describe either window. No plan allows 1,000 calls a second.
+        if stated and bucket is not Bucket.ALLOWANCE and stated >= 1_000:
+            stated /= 3_600
+        if stated and stated != self._stated.get(bucket):
+            self._stated[bucket] = stated
+            # The call is answered: a database fault must not make it look unsent.
+            with suppress(Retry), self._db.write() as tx:
+                paces.lock(tx, self.account_id, bucket)
+                paces.change(tx, self.account_id, bucket, stated_limit=stated)
+
+    def back_off(self, bucket: Bucket, response: httpx.Response, throttles: int) -> float:
+        """After a 429, hold back everyone on the account, and say for how long."""
+        reset = _header(response, "reset") or 1
+        # The reset may be in milliseconds or for the wrong window, so trust it a little more each time.
+        wait = min(max(reset, 2.0**throttles / 4), 4.0**throttles, 3_600)
+        with self._lock, self._db.write() as tx:
+            self._turns[bucket].clear()
+            pace = paces.lock(tx, self.account_id, bucket)
+            until = self._db.time(tx) + seconds(wait)
+            paces.change(tx, self.account_id, bucket, next_at=max(until, pace.next_at or until))
+        return wait
+
+    def _book(self, bucket: Bucket) -> list[datetime]:
+        """Take a twentieth of a second's turns, as times on our own clock."""
+        with self._db.write() as tx:
+            pace = self._adopt(bucket, paces.lock(tx, self.account_id, bucket))
+            now, our_now = self._db.time(tx), self._clock.now()
+            count = min(math.ceil(self.limit(bucket) / 20), 1_000)
+            gap = seconds(1 / (self.limit(bucket) * _MARGIN))
+            first = max(now, pace.next_at or now)
+            paces.change(tx, self.account_id, bucket, next_at=first + gap * count)
+        return [our_now + (first - now) + gap * turn for turn in range(count)]
+
+    def _adopt(self, bucket: Bucket, pace: paces.Pace) -> paces.Pace:
+        if pace.stated_limit:
+            self._stated.setdefault(bucket, pace.stated_limit)
+        return pace
+
+
+def _header(response: httpx.Response, name: str) -> float | None:
+    try:
+        return max(0, int(response.headers[f"x-sib-ratelimit-{name}"]))
+    except (KeyError, ValueError):
+        return None

@@ -1,0 +1,105 @@
+"""Brevo's replies, translated once into what to do next."""
+
+import re
+from typing import Any
+
+import httpx
+from pydantic_core import from_json
+
+from tajo_pipelines.calls import redact
+from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
+
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_ACCOUNT_CODES = {"account_under_validation", "not_enough_credits", "permission_denied", "unauthorized"}
+# Brevo's edge proxy refuses paths that look like backup files, and .zip is a top-level domain.
+_PROXY_REFUSES = (".old", ".zip", ".tar", ".back")
+
+
+class NotFound(Rejected):
+    pass
+
+
+class Taken(Rejected):
+    """Another contact holds this email or ext_id."""
+
+
+class NumberRefused(Rejected):
+    """The phone number is invalid, or another contact holds it."""
+
+
+class Forbidden(Stop):
+    pass
+
+
+def no_reply(error: httpx.RequestError, *, is_write: bool) -> Retry:
+    kind = InDoubt if is_write and not isinstance(error, _NEVER_SENT) else Retry
+    return kind(
+        "brevo_unreachable",
+        f"Brevo did not answer ({type(error).__name__}).",
+        "Check the network, and `base_url` in tajo.yaml.",
+    )
+
+
+def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
+    """The JSON of a successful reply. An update's has none."""
+    try:
+        body = dict(from_json(response.content)) if response.content else {}
+    except (ValueError, TypeError):
+        if response.is_success:
+            raise bad_reply(is_write=is_write) from None
+        body = {}
+    if not response.is_success:
+        raise _error(response, body, is_write)
+    return body
+
+
+def bad_reply(*, is_write: bool) -> Retry:
+    return (InDoubt if is_write else Retry)("brevo_bad_reply", "Brevo's reply was cut off or malformed.")
+
+
+def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> TajoError:
+    status, code, message = response.status_code, body.get("code"), str(body.get("message", ""))
+    said = f"Brevo answered HTTP {status}" + (f" {redact(code)}: {redact(message)}" if body else "")
+    said = said.rstrip(".") + "."
+    if status == 401 and re.search(r"unrecogni[sz]ed IP", message, re.I):
+        return Stop(
+            "brevo_ip_refused",
+            "Brevo refuses this machine's IP address; the key itself is not at fault.",
+            "Authorise the address at https://app.brevo.com/security/authorised_ips.",
+        )
+    if status == 401:
+        return Stop(
+            "brevo_bad_key",
+            f"Brevo refused the API key: {redact(message) or 'no reason given'}.",
+            "Create or enable one under SMTP & API > API keys, and set it again.",
+        )
+    if status >= 500 or status == 408:
+        return (InDoubt if is_write else Retry)(
+            "brevo_unavailable", said, "If it lasts, see status.brevo.com."
+        )
+    if status in (409, 425) or code == "account_in_process":
+        return Retry("brevo_busy", said)
+    if status == 403 and not body and response.request.url.path.endswith(_PROXY_REFUSES):
+        return Rejected("address_refused", "Brevo's proxy refuses to look up this address.")
+    if status in (402, 403) or code in _ACCOUNT_CODES:
+        return Forbidden("brevo_forbidden", said, "Run `tajo doctor`.")
+    if status == 404 and body:
+        return NotFound("not_found", said)
+    if status in (400, 413, 422):
+        return _refusal(body, message, said)
+    return Stop("brevo_refused", said, "Check `base_url` in tajo.yaml; it should end in /v3.")
+
+
+def _refusal(body: dict[str, Any], message: str, said: str) -> Rejected:
+    clashes = {str(name).lower() for name in (body.get("metadata") or {}).get("duplicate_identifiers") or []}
+    if not clashes and (body.get("code") == "duplicate_parameter" or "already" in message):
+        clashes = set(re.findall(r"\b(?:email|ext_id|sms)\b", message.lower())) or {"email"}
+    if "email" in clashes:
+        return Taken("email_taken", said)
+    if "ext_id" in clashes:
+        return Taken("ext_id_taken", said)
+    if "sms" in clashes:
+        return NumberRefused("number_shared", said)
+    if re.search(r"invalid (phone|sms)", message, re.I):
+        return NumberRefused("number_refused", said)
+    return Rejected(redact(body.get("code") or "refused"), said)

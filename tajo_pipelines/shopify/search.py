@@ -1,0 +1,15 @@
+"""Search filters. Every value is quoted: Shopify splits a bare timestamp at its first colon."""
+
+from datetime import datetime
+
+from tajo_pipelines.clock import stamp
+
+
+def updated_between(since: datetime | None, until: datetime | None) -> str | None:
+    bounds = [(">=", since), ("<", until)]
+    return " AND ".join(f"updated_at:{sign}'{stamp(at)}'" for sign, at in bounds if at) or None
+
+
+def with_email(address: str) -> str:
+    escaped = address.replace("\\", "\\\\").replace('"', '\\"')
+    return f'email:"{escaped}"'

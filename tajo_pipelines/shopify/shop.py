@@ -1,0 +1,34 @@
+"""Which shop a token opens, and what it may read."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from tajo_pipelines.shopify.client import ShopifyClient
+from tajo_pipelines.shopify.source import expecting_shape
+
+PREFLIGHT = """
+query Preflight {
+  shop { id myshopifyDomain currencyCode }
+  currentAppInstallation { accessScopes { handle } }
+}"""
+
+
+@dataclass(frozen=True)
+class ShopFacts:
+    id: str
+    domain: str
+    currency: str
+    scopes: frozenset[str]
+    read_at: datetime
+
+    def may(self, read_scope: str) -> bool:
+        # A write scope implies its read scope, which Shopify may then leave out of the list.
+        return read_scope in self.scopes or read_scope.replace("read_", "write_", 1) in self.scopes
+
+
+def read_shop(client: ShopifyClient) -> ShopFacts:
+    reply = client.query(PREFLIGHT)
+    with expecting_shape():
+        shop = reply.data["shop"]
+        scopes = frozenset(scope["handle"] for scope in reply.data["currentAppInstallation"]["accessScopes"])
+        return ShopFacts(shop["id"], shop["myshopifyDomain"], shop["currencyCode"], scopes, reply.at)

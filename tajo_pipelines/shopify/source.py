@@ -1,0 +1,160 @@
+"""A kind of Shopify record, and the three ways to read it: by page, by id, and by count."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+
+from tajo_pipelines.errors import Retry
+from tajo_pipelines.shopify.client import ShopifyClient
+from tajo_pipelines.shopify.replies import TooDear
+
+Node = dict[str, Any]
+
+
+class Model(BaseModel):
+    """Part of a record, with Shopify's field names in snake case."""
+
+    model_config = ConfigDict(alias_generator=to_camel, hide_input_in_errors=True)
+
+
+@contextmanager
+def expecting_shape() -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        raise Retry("shopify_bad_reply", f"Shopify sent a record with an unexpected `{field}`.") from None
+    except (KeyError, TypeError, ValueError):
+        raise Retry("shopify_bad_reply", "Shopify's reply lacks a part that was asked for.") from None
+
+
+def updated_at(node: Node) -> datetime:
+    return datetime.fromisoformat(node["updatedAt"])
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    """The GraphQL root, such as `customers`."""
+    type_name: str
+    fields: str
+    scopes: tuple[str, ...]
+    may_round_to_days: bool = False
+    """Shopify documents the `updated_at` filter as matching whole days."""
+    history_scope: tuple[str, int] | None = None
+    """A scope without which records over so many days old are hidden, with no error."""
+    complete: Callable[["Reader", Node], Node | None] = lambda reader, node: node
+    """Fetches what did not fit in the page. None if the record has gone since."""
+
+    @property
+    def page_query(self) -> str:
+        return f"""
+query {self.type_name}sPage($first: Int!, $after: String, $filter: String, \
+$sort: {self.type_name}SortKeys!, $reverse: Boolean!) {{
+  {self.name}(first: $first, after: $after, query: $filter, sortKey: $sort, reverse: $reverse) {{
+    nodes {{ {self.fields} }}
+    pageInfo {{ hasNextPage endCursor }}
+  }}
+}}"""
+
+    @property
+    def by_ids_query(self) -> str:
+        return f"""
+query {self.type_name}sByIds($ids: [ID!]!) {{
+  nodes(ids: $ids) {{ ... on {self.type_name} {{ {self.fields} }} }}
+}}"""
+
+    @property
+    def witness_query(self) -> str:
+        return f"""
+query {self.type_name}sCount($filter: String) {{
+  matching: {self.name}Count(query: $filter, limit: null) {{ count }}
+  any: {self.name}Count(limit: 1) {{ count }}
+  newest: {self.name}(first: 1, sortKey: UPDATED_AT, reverse: true) {{ nodes {{ id updatedAt }} }}
+}}"""
+
+
+@dataclass(frozen=True)
+class Page:
+    nodes: list[Node]
+    end_cursor: str | None
+    has_more: bool
+    read_at: datetime
+
+
+@dataclass(frozen=True)
+class Testimony:
+    """What Shopify says of its records by other means than listing them."""
+
+    count: int
+    has_any: bool
+    newest: tuple[str, datetime] | None
+    at: datetime
+
+
+class Reader:
+    def __init__(self, client: ShopifyClient, source: Source, page_size: int) -> None:
+        self.client = client
+        self.source = source
+        self._page_size = page_size
+
+    def page(
+        self,
+        filter_: str | None,
+        after: str | None = None,
+        *,
+        at_most: int = 250,
+        sort: str = "UPDATED_AT",
+        reverse: bool = False,
+    ) -> Page:
+        while True:
+            first = min(self._page_size, at_most)
+            try:
+                reply = self.client.query(
+                    self.source.page_query,
+                    first=first,
+                    after=after,
+                    filter=filter_,
+                    sort=sort,
+                    reverse=reverse,
+                )
+                break
+            except TooDear:
+                if first == 1:
+                    raise
+                self._page_size = first // 2
+            except Retry:
+                # Big pages are what time out, so the next attempt asks for less.
+                self._page_size = max(1, first // 2)
+                raise
+        with expecting_shape():
+            connection = reply.data[self.source.name]
+            info = connection["pageInfo"]
+            if info["hasNextPage"] and info["endCursor"] in (None, after):
+                raise Retry("shopify_bad_reply", "Shopify promised another page but gave no way to it.")
+            return Page(
+                self._completed(connection["nodes"]), info["endCursor"], info["hasNextPage"], reply.at
+            )
+
+    def by_ids(self, ids: Sequence[str]) -> Page:
+        """Those of up to 250 records that exist. The reply had no error, so the others are gone."""
+        reply = self.client.query(self.source.by_ids_query, ids=list(ids))
+        with expecting_shape():
+            if len(reply.data["nodes"]) != len(ids):
+                raise Retry("shopify_bad_reply", "Shopify did not answer for every id.")
+            return Page(self._completed(reply.data["nodes"]), None, False, reply.at)
+
+    def testimony(self, filter_: str | None) -> Testimony:
+        reply = self.client.query(self.source.witness_query, filter=filter_)
+        with expecting_shape():
+            data = reply.data
+            newest = next(((node["id"], updated_at(node)) for node in data["newest"]["nodes"]), None)
+            return Testimony(data["matching"]["count"], data["any"]["count"] > 0, newest, reply.at)
+
+    def _completed(self, nodes: list[Node | None]) -> list[Node]:
+        return [whole for node in nodes if node and (whole := self.source.complete(self, node))]
