@@ -1,0 +1,1 @@
+"""What every run shares, whatever it syncs: lease, attempts, scan and delivery."""

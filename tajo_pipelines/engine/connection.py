@@ -1,0 +1,139 @@
+"""A sync's two clients, and who they turn out to be talking to."""
+
+import functools
+from contextlib import ExitStack
+from datetime import timedelta
+from typing import Self
+
+from tajo_pipelines.brevo import account
+from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.pacing import Pacer
+from tajo_pipelines.calls import Impatient, Supervisor
+from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Stop
+from tajo_pipelines.shopify.auth import PermanentToken, RenewedToken, Token
+from tajo_pipelines.shopify.client import ShopifyClient
+from tajo_pipelines.shopify.shop import ShopFacts, read_shop
+from tajo_pipelines.shopify.source import Reader
+from tajo_pipelines.state import identities
+from tajo_pipelines.state.syncs import Publication
+
+# A key never changes account, but asking again is how a quiet sync learns that its key is dead.
+_IDENTITY_LIFETIME = timedelta(hours=1)
+
+
+class Connection:
+    """Everything is made on first use, so that one service can be examined while the other is down."""
+
+    def __init__(self, sync: Sync, supervisor: Supervisor | None = None) -> None:
+        self.sync = sync
+        self._supervisor = supervisor or Impatient(sync.clock)
+        self._clients = ExitStack()
+        self._shop: ShopFacts | None = None
+        self._account_id: str | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._clients.close()
+
+    @functools.cached_property
+    def shopify(self) -> ShopifyClient:
+        sync = self.sync
+        client = ShopifyClient(sync.shop, self._token(), self._supervisor, sync.clock, sync.host.transport)
+        self._clients.callback(client.close)
+        return client
+
+    @functools.cached_property
+    def reader(self) -> Reader:
+        return Reader(self.shopify, self.sync.kind.source, self.sync.rule.read.page_size)
+
+    @functools.cached_property
+    def brevo(self) -> BrevoClient:
+        sync = self.sync
+        # Until the account is known, its calls are paced under the key.
+        pacer = Pacer(self._key_hash, sync.account, sync.db, sync.clock, self._supervisor)
+        client = BrevoClient(sync.account, self._api_key(), pacer, self._supervisor, sync.host.transport)
+        self._clients.callback(client.close)
+        return client
+
+    @property
+    def shop(self) -> ShopFacts:
+        self._shop = self._shop or read_shop(self.shopify)
+        return self._shop
+
+    @property
+    def account_id(self) -> str:
+        return self._account_id or self.identify_account(may_use_cache=True)
+
+    @property
+    def digest(self) -> str:
+        return publication.digest(self.sync.terms, self.shop.id, self.account_id)
+
+    def identify_account(self, *, may_use_cache: bool) -> str:
+        db, now, pacer = self.sync.db, self.sync.clock.now(), self.brevo.pacer
+        with db.read() as tx:
+            cached = identities.get(tx, self._key_hash)
+        if cached:
+            pacer.account_id, checked_at = cached
+            may_use_cache &= now - checked_at < _IDENTITY_LIFETIME or pacer.allowance_wait(is_bulk=False) > 0
+        if not (cached and may_use_cache):
+            pacer.account_id = account.identity(self.brevo)
+            with db.write() as tx:
+                identities.save(tx, self._key_hash, pacer.account_id, now)
+        self._account_id = pacer.account_id
+        return self._account_id
+
+    def require_secrets(self) -> None:
+        self._token()
+        self._api_key()
+
+    def require_scopes(self) -> None:
+        if missing := [scope for scope in self.sync.kind.source.scopes if not self.shop.may(scope)]:
+            raise Stop(
+                "shopify_missing_scope",
+                f"The Shopify app lacks {', '.join(missing)}.",
+                "Add that to the app's scopes, release the version, and approve it in the shop.",
+            )
+
+    def require_target(self) -> None:
+        """Brevo drops unknown or mistyped attributes without a word, so ask before writing."""
+        if problems := self.sync.kind.target_problems(self.sync.rule, self):
+            raise Stop(problems[0].code, " ".join(map(str, problems)))
+
+    def prove(self, published: Publication) -> None:
+        """Fail unless the credentials open the shop and the account that were published."""
+        name = self.sync.name
+        self.require_secrets()
+        for what, is_same in (
+            ("shop", lambda: self.shop.id == published.shop_id),
+            ("Brevo account", lambda: self.account_id == published.account_id),
+        ):
+            if not is_same():
+                raise Stop(
+                    "wrong_connection",
+                    f"The credentials of {name} open another {what} than the one that was published.",
+                    f"Restore them, or run `tajo preview {name}` and `tajo publish {name}`.",
+                )
+
+    @functools.cached_property
+    def _key_hash(self) -> str:
+        return self.sync.db.hasher(f"{self.sync.account.base_url} {self._api_key()}")
+
+    def _api_key(self) -> str:
+        place = f"brevo_accounts.{self.sync.rule.brevo_account}.api_key_env"
+        return self.sync.host.environment.secret(self.sync.account.api_key_env, place)
+
+    def _token(self) -> Token:
+        def secret(key: str) -> str:
+            name = getattr(self.sync.shop, key)
+            return self.sync.host.environment.secret(name, f"shops.{self.sync.rule.shop}.{key}")
+
+        if self.sync.shop.access_token_env:
+            return PermanentToken(secret("access_token_env"))
+        return RenewedToken(secret("client_id_env"), secret("client_secret_env"), self.sync.clock)

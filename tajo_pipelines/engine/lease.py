@@ -1,0 +1,125 @@
+"""Taking, keeping and giving back a lease."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.engine import recovery
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Collision, LeaseLost, Refused, Retry
+from tajo_pipelines.state import leases, trail
+from tajo_pipelines.state.leases import FREE, OWNED, Lease, LeaseState
+from tajo_pipelines.state.schema import Tx
+
+
+class HeldLease:
+    def __init__(self, sync: Sync, name: str, owner: str, token: int) -> None:
+        self.name = name
+        self._sync = sync
+        self._owner = owner
+        self._token = token
+        self._beat_at = sync.clock.now()
+        self._stopped = threading.Event()
+
+    @classmethod
+    def acquire(cls, sync: Sync, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
+        lease = recovery.advance(sync, name, is_alive, actor=f"run {owner}")
+        if lease.state == LeaseState.QUARANTINED and lease.quarantined_until:
+            # No live holder is in the way, and waiting beats losing a whole interval.
+            with sync.db.read() as tx:
+                left = lease.quarantined_until - sync.db.time(tx)
+            sync.clock.sleep(max(0, left.total_seconds()) + 0.01)
+            recovery.advance(sync, name, is_alive, actor=f"run {owner}")
+        with sync.db.write() as tx:
+            lease = leases.lock(tx, name)
+            if lease.state not in FREE:
+                raise turned_away(lease)
+            held = cls(sync, name, owner, lease.token + 1)
+            leases.change(tx, name, token=held._token, owner=owner, last_batch=None, quarantined_until=None)
+            held._extend(tx)
+            if lease.state == LeaseState.RESUME_PENDING:
+                held._note(tx, "Resumed the unfinished work.")
+        return held
+
+    @classmethod
+    def rejoin(cls, sync: Sync, owner: str) -> "HeldLease":
+        """The lease that an earlier step of the same run took, perhaps in another process."""
+        with sync.db.read() as tx:
+            lease = leases.get(tx, sync.name)
+        if lease.owner != owner:
+            raise LeaseLost
+        held = cls(sync, sync.name, owner, lease.token)
+        held.beat()
+        return held
+
+    @contextmanager
+    def write(self) -> Iterator[Tx]:
+        """A transaction that commits only under this lease's token."""
+        with self._sync.db.write() as tx:
+            if not leases.is_held(tx, self._sync.db, self.name, self._token, lock_row=True):
+                raise LeaseLost
+            yield tx
+
+    def check(self) -> None:
+        if self.beat_if_due():
+            return
+        with self._sync.db.read() as tx:
+            if not leases.is_held(tx, self._sync.db, self.name, self._token, lock_row=False):
+                raise LeaseLost
+
+    def beat_if_due(self) -> bool:
+        is_due = self._sync.clock.now() - self._beat_at >= seconds(self._sync.rule.lease.heartbeat_seconds)
+        if is_due:
+            self.beat()
+        return is_due
+
+    def beat(self) -> None:
+        with self.write() as tx:
+            if leases.get(tx, self.name).state == LeaseState.SUSPECTED_STALE:
+                self._note(tx, "A heartbeat cleared the suspicion.")
+            self._extend(tx)
+        self._beat_at = self._sync.clock.now()
+
+    def beat_in_background(self) -> None:
+        """For the times when the run is inside one long call, or waits for another step."""
+
+        def keep_beating() -> None:
+            with suppress(LeaseLost):
+                while not self._stopped.wait(self._sync.rule.lease.heartbeat_seconds / 4):
+                    with suppress(Retry):
+                        self.beat_if_due()
+
+        threading.Thread(target=keep_beating, name=f"heartbeat {self.name}", daemon=True).start()
+
+    def stop_beating(self) -> None:
+        self._stopped.set()
+
+    def release(self, tx: Tx) -> None:
+        leases.change(tx, self.name, state=LeaseState.AVAILABLE, owner=None, expires_at=None)
+
+    def _extend(self, tx: Tx) -> None:
+        now = self._sync.db.time(tx)
+        expires_at = now + seconds(self._sync.rule.lease.ttl_seconds)
+        leases.change(tx, self.name, state=LeaseState.HELD, heartbeat_at=now, expires_at=expires_at)
+
+    def _note(self, tx: Tx, why: str) -> None:
+        trail.append(
+            tx, self.name, trail.Entry(self._sync.db.time(tx), LeaseState.HELD, f"run {self._owner}", why)
+        )
+
+
+def turned_away(lease: Lease) -> Refused:
+    if lease.state == LeaseState.MANUAL_REVIEW:
+        return Refused(
+            "manual_review",
+            f"A run of {lease.name} died during a sensitive write, and nothing resumes until a person decides.",
+            f"Run `tajo recover {lease.name}`.",
+        )
+    if lease.state in OWNED:
+        return Collision(
+            "collision",
+            f"Run {lease.owner} holds the lease on {lease.name}.",
+            "Try again when it ends. If it has died, its lease expires and is recovered.",
+        )
+    return Collision("collision", f"The lease on {lease.name} is being recovered.", "Try again in a minute.")

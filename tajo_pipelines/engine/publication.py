@@ -1,0 +1,53 @@
+"""Only a previewed rule runs: the digest, and the stage that a sync is in. Pure."""
+
+import hashlib
+import json
+from enum import StrEnum
+from typing import Any
+
+from tajo_pipelines.engine.items import fingerprint
+from tajo_pipelines.errors import Refused
+from tajo_pipelines.state.records import Book
+from tajo_pipelines.state.syncs import Publication
+
+
+class Stage(StrEnum):
+    DRAFT = "draft"
+    PREVIEWED = "previewed"
+    PUBLISHED = "published"
+    PAUSED = "paused"
+
+
+def digest(terms: dict[str, Any], shop_id: str, account_id: str) -> str:
+    return hashlib.sha256(json.dumps([terms, shop_id, account_id], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def book(publication: Publication) -> Book:
+    return Book(publication.sync, fingerprint(publication.shop_id, publication.account_id)[:12])
+
+
+def stage(terms: dict[str, Any], publication: Publication) -> Stage:
+    if publication.terms == terms:
+        return Stage.PAUSED if publication.paused_at else Stage.PUBLISHED
+    return Stage.PREVIEWED if publication.previewed_terms == terms else Stage.DRAFT
+
+
+def refusal(terms: dict[str, Any], publication: Publication) -> Refused | None:
+    """Why the sync may not run, if it may not."""
+    name = publication.sync
+    match stage(terms, publication):
+        case Stage.PUBLISHED:
+            return None
+        case Stage.PAUSED:
+            return Refused(
+                "paused",
+                f"{name} is paused. {publication.pause_reason}",
+                f"To resume it, run `tajo publish {name}`.",
+            )
+        case Stage.PREVIEWED:
+            fix = f"Run `tajo publish {name}`."
+        case Stage.DRAFT:
+            fix = f"Run `tajo preview {name}`, then `tajo publish {name}`."
+    if publication.digest:
+        return Refused("rule_edited", f"The rule of {name} has been edited since it was published.", fix)
+    return Refused("not_published", f"{name} has never been published.", fix)
