@@ -1,0 +1,1 @@
+"""The contacts sync: Shopify customers as Brevo contacts, under the consent table."""

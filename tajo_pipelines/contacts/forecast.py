@@ -1,0 +1,89 @@
+"""What delivering customers would do, and why, found out by reading only."""
+
+import math
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.contacts.finder import Finder, FindMany
+from tajo_pipelines.contacts.mapping import Wanted
+from tajo_pipelines.contacts.memory import CHANNELS, Place, View, seen_as
+from tajo_pipelines.contacts.plan import Step, plan
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.items import Forecast, Item, Result
+from tajo_pipelines.state.contacts import Block
+from tajo_pipelines.state.directory import Seen
+
+
+def forecast(
+    connection: Connection,
+    items: Sequence[Item[Wanted]],
+    read_at: datetime,
+    find_many: FindMany | None = None,
+) -> list[Forecast]:
+    finder = Finder(connection, find_many or (lambda addresses: page_through(connection, addresses)))
+    views = finder.look([item.wanted for item in items]).views
+    forecasts = []
+    for item, view in zip(items, views, strict=True):
+        step = _plan(connection, item.wanted, view, read_at)
+        if isinstance(step, Step) and step.action == "unblock":
+            # Only the statistics can tell whether a block of ours may be lifted.
+            view = Finder(connection).look([item.wanted], with_statistics=True).views[0]
+            step = _plan(connection, item.wanted, view, read_at)
+        facts = tuple(_facts(item.wanted, view))
+        result = step if isinstance(step, Result) else step.result
+        if isinstance(step, Step) and (step.body or result is None):
+            empty = [
+                name
+                for name in step.body.get("attributes", ())
+                if step.place.seen and name not in step.place.seen.values
+            ]
+            forecasts.append(Forecast(step.action, result and result.reason, step.body, facts, tuple(empty)))
+        elif result:
+            forecasts.append(Forecast(result.outcome.value, result.reason, None, facts))
+    return forecasts
+
+
+def _plan(connection: Connection, wanted: Wanted, view: View, read_at: datetime) -> Step | Result:
+    return plan(wanted, view, read_at, connection.sync.clock.now(), connection.sync.db.hasher)
+
+
+def page_through(connection: Connection, addresses: list[str]) -> dict[str, Seen] | None:
+    """The directory's job, for a caller that may save nothing."""
+    if len(addresses) < 10:
+        return None
+    first = brevo.page(connection.brevo, 0)
+    pages = math.ceil(first.count / brevo.PAGE_SIZE)
+    if pages > len(addresses) // 5:
+        return None
+    found, sought = {}, set(addresses)
+    for number in range(pages):
+        page = brevo.page(connection.brevo, number * brevo.PAGE_SIZE) if number else first
+        listed = (seen_as(connection.sync.db.hasher, contact) for contact in page.contacts)
+        found |= {seen.address: seen for seen in listed if seen.address in sought}
+    return found
+
+
+def _facts(wanted: Wanted, view: View) -> Iterator[str]:
+    if view.is_erased:
+        return
+    if wanted.email:
+        yield f"Shopify: email consent is {wanted.email_consent}; SMS consent is {wanted.sms_consent or 'given'}."
+    if view.own and view.own.seen and (view.has_moved or view.here is None):
+        yield f"Brevo, at an earlier address: {_describe(view.own, wanted)}"
+    if view.here and view.here.seen:
+        yield f"Brevo: {_describe(view.here, wanted)}"
+    elif view.here and wanted.has_answered:
+        yield f"Brevo: no contact has this address{' any more' if view.here.is_deleted else ''}."
+    for channel in sorted(view.opted_out):
+        yield f"Remembered: this person's {channel} was blocked in Brevo, and not by Tajo."
+
+
+def _describe(place: Place, wanted: Wanted) -> str:
+    assert place.seen
+    by = {Block.OURS: "blocked by Tajo", Block.FOREIGN: "blocked, not by Tajo", Block.NONE: "blocked"}
+    parts = [
+        f"{c} is {by[place.channel(c).block] if place.is_blocked(c) else 'not blocked'}" for c in CHANNELS
+    ]
+    membership = "on" if wanted.list_id in place.seen.list_ids else "not on"
+    return f"contact {place.seen.contact_id} is {membership} list {wanted.list_id}; {'; '.join(parts)}."

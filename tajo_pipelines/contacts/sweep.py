@@ -1,0 +1,191 @@
+"""The contacts sweep: what polling cannot see. Deletions, merges, silent changes, and edits made in Brevo."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.contacts.directory import Directory
+from tajo_pipelines.contacts.forecast import forecast
+from tajo_pipelines.contacts.mapping import Wanted, map_gone
+from tajo_pipelines.contacts.memory import value_hash
+from tajo_pipelines.contacts.rule import ContactsRule
+from tajo_pipelines.contacts.suspects import suspects
+from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.items import Forecast, Item
+from tajo_pipelines.engine.staged import map_nodes
+from tajo_pipelines.engine.sweep import Difference, Sweep
+from tajo_pipelines.errors import Stop
+from tajo_pipelines.state import contacts, cursors, directory, ledger, records, swept
+from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.runs import Lane
+
+_LIST_BREVO, _COMPARE, _FIND_GONE, _BLOCK_GONE = range(4)
+# In a tiny shop, a few deletions are a large share.
+_FEWEST_IMPLAUSIBLE = 10
+_WRITING = {"create", "update", "block", "unblock", "rename", "release"}
+
+
+def classify(item: Item[Wanted], ahead: Forecast, state: RecordState | None) -> Difference | None:
+    """Name the difference between what Brevo has and should have. Pure."""
+    if ahead.action not in _WRITING:
+        is_barred = ahead.reason in (Difference.SUBSCRIBED_BUT_BLOCKED, Difference.CONTACT_DELETED)
+        return Difference(ahead.reason or "") if is_barred else None
+    if ahead.action == "block":
+        return Difference.MISSED_WITHDRAWAL
+    if state and state.outcome == Outcome.REJECTED and state.settled_hash == item.payload_hash:
+        return Difference.REJECTED
+    if ahead.action == "create":
+        return Difference.MISSING
+    was_sent = state is not None and state.confirmed_hash == item.payload_hash
+    return Difference.ATTRIBUTE_DROPPED if ahead.blanks and was_sent else Difference.DRIFTED
+
+
+class ContactsSweep:
+    def __init__(self, rule: ContactsRule, sweep: Sweep, listing: Directory) -> None:
+        self._rule = rule
+        self._sweep = sweep
+        self._run = sweep.run
+        self._directory = listing
+
+    def carry_out(self) -> None:
+        sweep, run = self._sweep, self._run
+        self._directory.is_pinned = True
+        if sweep.is_at(_LIST_BREVO):
+            self._directory.start_over()
+            sweep.move_on()
+        if sweep.is_at(_COMPARE):
+            run.attempt(self._directory.catch_up)
+            for items, read_at in sweep.chunks(None, "ID"):
+                self._compare(items, read_at)
+        if sweep.is_at(_FIND_GONE):
+            self._find_gone()
+        if sweep.is_at(_BLOCK_GONE):
+            self._require_plausible()
+            self._block_gone()
+
+    def _compare(self, items: Sequence[Item[Wanted]], read_at: datetime) -> None:
+        run, hasher = self._run, self._run.sync.db.hasher
+        ids = [item.record_id for item in items]
+        with run.sync.db.read() as tx:
+            known = records.get_many(tx, run.book, ids)
+            states = contacts.of_customers(tx, run.connection.account_id, ids)
+            doubted = {reservation.record_id for reservation in ledger.in_doubt(tx, run.sync.name)}
+            cursor = cursors.get(tx, run.sync.name, Lane.SCHEDULED)
+        compared = self._as_deliverable(items, known)
+        listed = self._directory.at([hasher(item.wanted.email) for item in items if item.wanted.email])
+        suspected = suspects(
+            self._rule, [item.wanted for item in compared], states, list(listed.values()), hasher
+        )
+        examined = [item for item in compared if item.record_id in suspected]
+        forecasts = run.attempt(lambda: forecast(run.connection, examined, read_at, self._directory.find))
+
+        differences: dict[str, Difference | None] = dict.fromkeys(ids)
+        polled_since = lanes.next_since(cursor, seconds(self._rule.read.overlap_seconds))
+        for item, ahead in zip(examined, forecasts, strict=True):
+            state = known.get(item.record_id)
+            difference = classify(item, ahead, state)
+            is_unread = state is None or state.updated_at < item.updated_at
+            if ahead.action in _WRITING and is_unread and polled_since and item.updated_at >= polled_since:
+                difference = Difference.WAITING
+            differences[item.record_id] = difference
+        self._sweep.note(differences)
+
+        def needs_delivery(item: Item[Wanted]) -> bool:
+            state, difference = known.get(item.record_id), differences[item.record_id]
+            is_settled = state and state.settled_hash == item.payload_hash and item.record_id not in doubted
+            if not (state and is_settled):
+                return True
+            if difference:
+                return difference != state.reason or difference is Difference.REJECTED
+            # Brevo is right, but our record of it says otherwise.
+            return state.outcome == Outcome.REJECTED or state.reason in list(Difference)
+
+        self._sweep.repair([item for item in compared if needs_delivery(item)], read_at)
+
+    def _as_deliverable(
+        self, items: Sequence[Item[Wanted]], known: dict[str, RecordState]
+    ) -> list[Item[Wanted]]:
+        """Leave out a number that Brevo has refused, unless whoever held it has let it go."""
+        run = self._run
+        refused = {
+            item.record_id: (
+                state.reason or "",
+                value_hash(run.sync.db.hasher, "SMS", item.wanted.attributes.get("SMS")),
+            )
+            for item in items
+            if (state := known.get(item.record_id))
+            and state.reason in ("number_shared", "number_refused")
+            and state.settled_hash == item.payload_hash
+        }
+        with run.sync.db.read() as tx:
+            in_use = directory.numbers_in_use(
+                tx, self._directory.scope, [number for _, number in refused.values()]
+            )
+        still = {
+            id_: why for id_, (why, number) in refused.items() if why == "number_refused" or number in in_use
+        }
+        return [
+            replace(item, wanted=item.wanted.without_number(still[item.record_id]))
+            if item.record_id in still
+            else item
+            for item in items
+        ]
+
+    def _find_gone(self) -> None:
+        """Ask by id for each customer that we know and the listing left out."""
+        sweep, run = self._sweep, self._run
+        while True:
+            with run.sync.db.read() as tx:
+                unmet = swept.unmet(tx, sweep.scope, run.book, sweep.progress.place or "")
+            if not unmet:
+                return sweep.move_on()
+            run.attempt(run.checkpoint)
+            ids = [state.record_id for state in unmet if not self._is_known_gone(state)]
+            if ids:
+                page = run.attempt(lambda: run.connection.reader.by_ids(ids))  # noqa: B023 - called at once
+                present = map_nodes(run.sync, page.nodes)
+                self._compare(present, page.read_at)
+                sweep.note(
+                    dict.fromkeys(set(ids) - {item.record_id for item in present}, Difference.CUSTOMER_GONE)
+                )
+            sweep.move_on(unmet[-1].record_id)
+
+    def _is_known_gone(self, state: RecordState) -> bool:
+        gone = map_gone(self._rule, state.record_id, state.updated_at)
+        is_settled = state.outcome != Outcome.REJECTED and state.settled_hash == gone.payload_hash
+        return is_settled or state.reason == "erased"
+
+    def _require_plausible(self) -> None:
+        sweep, run = self._sweep, self._run
+        with run.write() as tx:
+            gone, _ = swept.tally(tx, sweep.scope).get(Difference.CUSTOMER_GONE, (0, 0))
+            known = gone + sweep.progress.compared
+            if gone < _FEWEST_IMPLAUSIBLE or gone <= known * self._rule.sweep.max_vanished_share:
+                return
+            refusal = Stop(
+                "too_many_vanished",
+                f"{gone:,} of {known:,} customers are gone from Shopify at once, so the sweep blocked none of them.",
+                "If they really were deleted, raise sweep.max_vanished_share and run "
+                f"`tajo reconcile {run.sync.name} --repair`.",
+            )
+            sweep.progress.stopped = str(refusal)
+            sweep.summarize(tx)
+        raise refusal
+
+    def _block_gone(self) -> None:
+        sweep, run = self._sweep, self._run
+        while sweep.progress.is_repairing:
+            with run.sync.db.read() as tx:
+                ids = swept.with_difference(
+                    tx, sweep.scope, Difference.CUSTOMER_GONE, sweep.progress.place or ""
+                )
+                known = records.get_many(tx, run.book, ids)
+            if not ids:
+                break
+            read_at = max(run.connection.shop.read_at, *(state.read_at for state in known.values()))
+            sweep.repair(
+                [map_gone(self._rule, id_, state.updated_at) for id_, state in known.items()], read_at
+            )
+            sweep.move_on(ids[-1])
+        sweep.move_on()

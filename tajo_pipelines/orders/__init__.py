@@ -1,0 +1,1 @@
+"""The orders sync: Shopify orders as Brevo ecommerce orders."""
