@@ -20,13 +20,13 @@ class Field:
 
 
 def _address(part: str, description: str) -> Field:
-    return Field("text", description, lambda c: c.default_address and getattr(c.default_address, part))
+    return Field("text", description, lambda c: getattr(c.default_address, part, None))
 
 
 def _e164(customer: Customer) -> str | None:
     if customer.default_phone_number is None:
         return None
-    region = customer.default_address and customer.default_address.country_code_v2
+    region = customer.default_address.country_code_v2 if customer.default_address else None
     try:
         parsed = phonenumbers.parse(customer.default_phone_number.phone_number, region)
     except phonenumbers.NumberParseException:

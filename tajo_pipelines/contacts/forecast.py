@@ -38,7 +38,8 @@ def forecast(
                 for name in step.body.get("attributes", ())
                 if step.place.seen and name not in step.place.seen.values
             ]
-            forecasts.append(Forecast(step.action, result and result.reason, step.body, facts, tuple(empty)))
+            reason = result.reason if result else None
+            forecasts.append(Forecast(step.action, reason, step.body, facts, tuple(empty)))
         elif result:
             forecasts.append(Forecast(result.outcome.value, result.reason, None, facts))
     return forecasts
@@ -56,7 +57,8 @@ def page_through(connection: Connection, addresses: list[str]) -> dict[str, Seen
     pages = math.ceil(first.count / brevo.PAGE_SIZE)
     if pages > len(addresses) // 5:
         return None
-    found, sought = {}, set(addresses)
+    found: dict[str, Seen] = {}
+    sought = set(addresses)
     for number in range(pages):
         page = brevo.page(connection.brevo, number * brevo.PAGE_SIZE) if number else first
         listed = (seen_as(connection.sync.db.hasher, contact) for contact in page.contacts)
@@ -68,7 +70,8 @@ def _facts(wanted: Wanted, view: View) -> Iterator[str]:
     if view.is_erased:
         return
     if wanted.email:
-        yield f"Shopify: email consent is {wanted.email_consent}; SMS consent is {wanted.sms_consent or 'given'}."
+        by_sms = wanted.sms_consent or "given"
+        yield f"Shopify: email consent is {wanted.email_consent}; SMS consent is {by_sms}."
     if view.own and view.own.seen and (view.has_moved or view.here is None):
         yield f"Brevo, at an earlier address: {_describe(view.own, wanted)}"
     if view.here and view.here.seen:

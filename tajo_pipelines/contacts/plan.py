@@ -208,7 +208,8 @@ class _Planner:
         self, place: Place, grants: set[Channel], blocks: set[Channel] | None = None
     ) -> dict[str, Any]:
         """Those that differ. A blank erases only a value that we wrote."""
-        held, changes = place.seen.values if place.seen else {}, {}
+        held = place.seen.values if place.seen else {}
+        changes: dict[str, Any] = {}
         for name, value in self.wanted.attributes.items() if grants else ():
             if name == "SMS" and "sms" not in grants:
                 continue

@@ -143,7 +143,7 @@ class ContactsSweep:
             run.attempt(run.checkpoint)
             ids = [state.record_id for state in unmet if not self._is_known_gone(state)]
             if ids:
-                page = run.attempt(lambda: run.connection.reader.by_ids(ids))  # noqa: B023 - called at once
+                page = run.attempt(run.connection.reader.by_ids, ids)
                 present = map_nodes(run.sync, page.nodes)
                 self._compare(present, page.read_at)
                 sweep.note(
@@ -165,7 +165,7 @@ class ContactsSweep:
                 return
             refusal = Stop(
                 "too_many_vanished",
-                f"{gone:,} of {known:,} customers are gone from Shopify at once, so the sweep blocked none of them.",
+                f"{gone:,} of {known:,} customers are gone from Shopify at once, so none was blocked.",
                 "If they really were deleted, raise sweep.max_vanished_share and run "
                 f"`tajo reconcile {run.sync.name} --repair`.",
             )

@@ -110,16 +110,14 @@ class Connection:
         """Fail unless the credentials open the shop and the account that were published."""
         name = self.sync.name
         self.require_secrets()
-        for what, is_same in (
-            ("shop", lambda: self.shop.id == published.shop_id),
-            ("Brevo account", lambda: self.account_id == published.account_id),
-        ):
-            if not is_same():
-                raise Stop(
-                    "wrong_connection",
-                    f"The credentials of {name} open another {what} than the one that was published.",
-                    f"Restore them, or run `tajo preview {name}` and `tajo publish {name}`.",
-                )
+        is_same_shop = self.shop.id == published.shop_id
+        if not is_same_shop or self.account_id != published.account_id:
+            what = "Brevo account" if is_same_shop else "shop"
+            raise Stop(
+                "wrong_connection",
+                f"The credentials of {name} open another {what} than the one that was published.",
+                f"Restore them, or run `tajo preview {name}` and `tajo publish {name}`.",
+            )
 
     @functools.cached_property
     def _key_hash(self) -> str:

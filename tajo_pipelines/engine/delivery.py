@@ -1,6 +1,5 @@
 """The second half of a run: settle every staged record, and move the cursor behind them."""
 
-import functools
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +61,7 @@ def deliver_now(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
         run.attempt(lambda: write_together(run, deliveries))
         for start in range(0, len(deliveries), _GROUP_RECORDS):
             run.attempt(run.checkpoint)
-            run.attempt(functools.partial(write_each, run, deliveries[start : start + _GROUP_RECORDS]))
+            run.attempt(write_each, run, deliveries[start : start + _GROUP_RECORDS])
     finally:
         count(run, deliveries)
         _count_pending(run)
@@ -130,7 +129,7 @@ class _Window:
                     break
             if group:
                 run.attempt(run.checkpoint)
-            run.attempt(functools.partial(write_each, run, group))
+            run.attempt(write_each, run, group)
             if not run.attempt(self.close_settled):
                 raise AssertionError("the writer left a record unsettled")
         self._newest.clear()

@@ -59,7 +59,7 @@ def require_visible(source: Source, shop: ShopFacts, since: datetime | None, *, 
     scope, days = source.history_scope
     horizon = shop.read_at - timedelta(days=days)
     if since is None or since < horizon:
-        cause = f"Without {scope}, Shopify hides {source.name} over {days} days old, so older days would look empty."
+        cause = f"Without {scope}, Shopify hides {source.name} over {days} days old, with no error."
         if is_manual:
             fix = f"Grant the app {scope}, or start from {(horizon + _DAY).date()}."
             raise Refused("history_hidden", cause, fix)

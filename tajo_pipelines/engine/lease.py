@@ -113,7 +113,7 @@ def turned_away(lease: Lease) -> Refused:
     if lease.state == LeaseState.MANUAL_REVIEW:
         return Refused(
             "manual_review",
-            f"A run of {lease.name} died during a sensitive write, and nothing resumes until a person decides.",
+            f"A run of {lease.name} died during a sensitive write. Nothing resumes until a person decides.",
             f"Run `tajo recover {lease.name}`.",
         )
     if lease.state in OWNED:

@@ -40,7 +40,7 @@ class Read:
         scanner = Scanner(run, cursor, since, until)
         try:
             for batch in scanner.batches(self._room):
-                run.attempt(lambda: self._weigh(batch))  # noqa: B023 - called at once
+                run.attempt(self._weigh, batch)
                 self._pages += 1
                 report.read += len(batch.nodes)
                 if batch.cursor_after:

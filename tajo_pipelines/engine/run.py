@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import datetime, timedelta
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from tajo_pipelines.calls import Service
 from tajo_pipelines.engine import housekeeping, publication
@@ -22,6 +22,7 @@ from tajo_pipelines.state import runs, syncs
 from tajo_pipelines.state.runs import Lane, Report, Status
 from tajo_pipelines.state.schema import Tx
 
+P = ParamSpec("P")
 T = TypeVar("T")
 
 _WAKE_EVERY = timedelta(seconds=5)
@@ -45,7 +46,7 @@ class Run:
         self.budget = Budget(sync.rule.budget, is_timed, record.started_at, self.report, sync.clock)
         self.journal = Journal(self)
         self.log: logging.Logger = logging.getLogger("tajo_pipelines")
-        self.on_checkpoint: Callable[[], None] = lambda: None
+        self.on_checkpoint: Callable[[], None] | None = None
         self.counting = threading.Lock()
         self.stopping = threading.Event()
         self.is_finished = False
@@ -119,14 +120,15 @@ class Run:
             current = syncs.get(tx, self.sync.name)
         if current.paused_at and (refusal := publication.refusal(self.sync.terms, current)):
             raise refusal
-        self.on_checkpoint()
+        if self.on_checkpoint:
+            self.on_checkpoint()
 
-    def attempt(self, work: Callable[[], T]) -> T:
+    def attempt(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do work that is safe to repeat. All of a run's work shares one count of attempts."""
         waits = self.sync.rule.retry_waits_seconds
         while True:
             try:
-                return work()
+                return work(*args, **kwargs)
             except Retry as error:
                 if self.report.attempts > len(waits):
                     cause = f"{error.cause} That was attempt {self.report.attempts} of {len(waits) + 1}."

@@ -138,5 +138,5 @@ class Scanner:
         return Unreadable(
             "unreadable",
             f"The read of {self._source.name} is not sound: {problem}, also on a second look.",
-            "The cursor stays before the gap, and the next run reads it again. If it lasts, run `tajo doctor`.",
+            "The cursor stays before the gap, for the next run to read. If it lasts, run `tajo doctor`.",
         )

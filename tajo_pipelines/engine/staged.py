@@ -22,7 +22,7 @@ def stage(read: Read) -> None:
             staging.put(tx, run.sync.name, run.id, number, batch, run.now())
 
     for number, batch in enumerate(read):
-        run.attempt(lambda: put(number, batch))  # noqa: B023 - called at once
+        run.attempt(put, number, batch)
     run.attempt(run.save_report)
 
 
@@ -40,7 +40,7 @@ class StagedRead:
         if run is None:
             raise Refused(
                 "nothing_staged",
-                f"This run has read nothing from Shopify for {sync.name}; a read is kept only within its own run.",
+                f"This run has read nothing from Shopify for {sync.name}, and a read is not kept for others.",
                 "Select both assets, the Shopify one and this one, and launch again.",
             )
         return cls(sync, run_id, batches)
@@ -68,7 +68,7 @@ class MappedRead:
 
     def batches(self, run: Run) -> Iterator[tuple[Batch, list[Item[Any]]]]:
         for number in range(self.staged.batches):
-            batch = run.attempt(lambda: self.staged.load(number))  # noqa: B023 - called at once
+            batch = run.attempt(self.staged.load, number)
             yield batch, map_nodes(self.staged.sync, batch.nodes)
 
 

@@ -141,7 +141,7 @@ class Sweep:
         after, read_at = progress.place, None
         while True:
             run.attempt(run.checkpoint)
-            page = run.attempt(lambda: self._page(filter_, after, sort))  # noqa: B023 - called at once
+            page = run.attempt(self._page, filter_, after, sort)
             # The earliest read time is the safe one for all: it cannot overtake a withdrawal.
             after, read_at = page.end_cursor, read_at or page.read_at
             items |= {item.record_id: item for item in map_nodes(run.sync, page.nodes)}

@@ -22,7 +22,7 @@ _SHORT_RUN_RECORDS = 250
 
 def put_first(run: Run) -> None:
     """From now on, look for withdrawals at the run's checkpoints."""
-    if run.sync.kind.has_withdrawals:
+    if run.sync.kind.has_withdrawals and run.on_checkpoint is None:
         run.on_checkpoint = _Withdrawals(run).deliver_if_due
 
 

@@ -43,7 +43,7 @@ def objection(order: WantedOrder, view: View) -> str | None:
 
 
 def _creation(buyer: Wanted, place: Place, now: datetime) -> Step:
-    blocks = {channel: blocked_by_us(place.channel(channel), now) for channel in CHANNELS}
+    blocks: dict[str, object] = {channel: blocked_by_us(place.channel(channel), now) for channel in CHANNELS}
     # Linked to the customer, so that an erasure finds it, but not theirs until the contacts sync adopts it.
     link = {} if place.state.customer_id else {"customer_id": buyer.customer_id or None, "is_released": True}
     intent = place.state.model_copy(update={**blocks, **link, "asked_at": now})

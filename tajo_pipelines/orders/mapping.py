@@ -50,7 +50,7 @@ def amount_of(order: Order) -> Decimal:
 
 
 def map_order(rule: OrdersRule, order: Order) -> Item[WantedOrder]:
-    current = order.customer and order.customer.default_email_address
+    current = order.customer.default_email_address if order.customer else None
     email = normal_address((current.email_address if current else order.email) or "")
     filtered = None
     if order.test:
@@ -64,9 +64,8 @@ def map_order(rule: OrdersRule, order: Order) -> Item[WantedOrder]:
     # Shopify moves `updatedAt` for notes and tags too, and a resend may fire an automation again.
     payload_hash = fingerprint(filtered, order.currency_code, payload)
     payload["updatedAt"] = stamp(order.updated_at)
-    wanted = WantedOrder(
-        order.created_at, order.currency_code, order.customer and order.customer.id, email, payload
-    )
+    customer_id = order.customer.id if order.customer else None
+    wanted = WantedOrder(order.created_at, order.currency_code, customer_id, email, payload)
     return Item(order.id, order.updated_at, wanted, payload_hash, filtered)
 
 

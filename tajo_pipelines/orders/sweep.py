@@ -43,11 +43,11 @@ class OrdersSweep:
         sweep, run = self._sweep, self._run
         if sweep.progress.place is None:
             with run.sync.db.read() as tx:
-                # An order's own time is before Brevo's, so this bound is right whichever of them it filters on.
+                # An order's own time is before Brevo's, so the bound holds whichever it filters on.
                 sweep.progress.since = records.earliest_accepted(tx, run.book)
         while since := sweep.progress.since:
             offset = int(sweep.progress.place or 0)
-            stored = run.attempt(lambda: brevo.page(run.connection.brevo, since - timedelta(hours=1), offset))  # noqa: B023
+            stored = run.attempt(brevo.page, run.connection.brevo, since - timedelta(hours=1), offset)
             self._confirm(stored)
             sweep.progress.read_back += len(stored)
             if len(stored) < brevo.PAGE_SIZE:
@@ -88,8 +88,7 @@ class OrdersSweep:
             differences = {state.record_id: self._difference(state) for state in unmet}
             due = [id_ for id_, difference in differences.items() if difference is not Difference.WAITING]
             pages = [
-                run.attempt(lambda: run.connection.reader.by_ids(due[n : n + 250]))
-                for n in range(0, len(due), 250)
+                run.attempt(run.connection.reader.by_ids, due[n : n + 250]) for n in range(0, len(due), 250)
             ]
             items = [item for page in pages for item in map_nodes(run.sync, page.nodes)]
             gone = set(due) - {item.record_id for item in items}

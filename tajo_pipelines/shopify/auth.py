@@ -79,7 +79,7 @@ def _refusal(text: str) -> Stop:
         return Stop(
             "shopify_app_not_installed",
             "The app is not installed on this shop.",
-            "Install it from the Dev Dashboard. An app made in the shop's admin needs access_token_env instead.",
+            "Install it from the Dev Dashboard. An app made in the shop's admin needs access_token_env.",
         )
     return Stop(
         "shopify_bad_credentials",

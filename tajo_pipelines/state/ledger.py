@@ -70,7 +70,8 @@ def in_doubt(tx: Tx, sync: str) -> list[Reservation]:
 
 
 def last_request_at(tx: Tx, sync: str) -> datetime | None:
-    return tx.scalar(sa.select(sa.func.max(table.c.reserved_at)).where(table.c.sync == sync))
+    latest = sa.func.max(sa.type_coerce(table.c.reserved_at, Moment))
+    return tx.scalar(sa.select(latest).where(table.c.sync == sync))
 
 
 def history(tx: Tx, sync: str, record_id: str) -> list[Reservation]:

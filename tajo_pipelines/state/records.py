@@ -110,6 +110,5 @@ def count_failed_withdrawals(tx: Tx, book: Book) -> int:
 
 def earliest_accepted(tx: Tx, book: Book) -> datetime | None:
     """The oldest version among the writes that have not been read back."""
-    return tx.scalar(
-        sa.select(sa.func.min(table.c.updated_at)).where(within(book), table.c.receipt.is_not(None))
-    )
+    earliest = sa.func.min(sa.type_coerce(table.c.updated_at, Moment))
+    return tx.scalar(sa.select(earliest).where(within(book), table.c.receipt.is_not(None)))

@@ -1,0 +1,40 @@
+"""The commands, and the one place where an error becomes an exit code."""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from tajo_pipelines.cli.output import complain
+from tajo_pipelines.errors import TajoError
+
+_PANELS = {
+    "Try it": ("demo", "sandbox"),
+    "Set up": ("init", "doctor", "preview", "publish"),
+    "Run": ("up", "tick", "backfill", "reconcile"),
+    "Look": ("status", "check", "records", "explain"),
+    "Step in": ("pause", "retry", "recover", "erase"),
+}
+
+app = typer.Typer(
+    help="Keep Brevo in step with Shopify. Exit 1 is a failed run or a finding; 2 is bad usage or rules.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode="markdown",
+    # Typer's tracebacks print local variables, and so secrets.
+    pretty_exceptions_enable=False,
+)
+for panel, names in _PANELS.items():
+    for name in names:
+        if importlib.util.find_spec(f"tajo_pipelines.cli.{name}"):
+            module = importlib.import_module(f"tajo_pipelines.cli.{name}")
+            app.command(name, rich_help_panel=panel)(module.command)
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        app(arguments, prog_name="tajo")
+    except TajoError as error:
+        complain(error)
+        sys.exit(error.exit_code)

@@ -1,0 +1,56 @@
+"""Arguments that several commands share, and the project that they name."""
+
+import getpass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tajo_pipelines.cli.output import progress_bar
+from tajo_pipelines.errors import BadInput
+
+if TYPE_CHECKING:
+    from tajo_pipelines.engine.recovery import Liveness
+    from tajo_pipelines.engine.sync import Sync
+    from tajo_pipelines.project import Project
+
+SyncName = Annotated[str, typer.Argument(metavar="SYNC", help="A name under `syncs` in tajo.yaml.")]
+SyncNames = Annotated[
+    list[str] | None, typer.Argument(metavar="[SYNC]...", help="Names under `syncs` in tajo.yaml.")
+]
+All = Annotated[bool, typer.Option("--all", help="Every sync in tajo.yaml.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs.")]
+
+
+@contextmanager
+def open_project() -> Iterator["Project"]:
+    from tajo_pipelines.project import Project
+
+    with progress_bar() as progress, Project.load(progress=progress) as project:
+        yield project
+
+
+def chosen(project: "Project", names: list[str] | None, *, every: bool) -> list["Sync"]:
+    if every == bool(names):
+        raise BadInput("bad_usage", "Name a sync or give --all, but not both.", "`tajo status` lists them.")
+    return [project.sync(name) for name in dict.fromkeys(names or project.syncs)]
+
+
+def liveness(project: "Project") -> "Liveness":
+    """Asks Dagster, which is loaded only if a lease turns out to be held."""
+
+    def is_alive(run_id: str) -> bool | None:
+        from tajo_pipelines.defs import instance
+
+        with instance.opened(project.host.environment) as dagster:
+            return instance.liveness(dagster)(run_id)
+
+    return is_alive
+
+
+def user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run under an id with no name
+        return "Someone"

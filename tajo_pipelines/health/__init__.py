@@ -1,0 +1,1 @@
+"""Verdicts on each sync, the pause, and alerts."""

@@ -1,0 +1,41 @@
+"""Pausing a sync: by hand, or after a streak of failures. Only publishing resumes it."""
+
+from collections.abc import Sequence
+
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Refused
+from tajo_pipelines.state import runs, syncs
+from tajo_pipelines.state.runs import RunRecord, Status
+
+
+def reason_to_pause(newest_first: Sequence[RunRecord], limit: int) -> str | None:
+    """Given the runs that count, since the last publish. Pure."""
+    streak = newest_first[:limit]
+    if len(streak) < limit or any(run.status != Status.FAILED for run in streak):
+        return None
+    return f"Its last {limit} runs failed. The last error: {streak[0].error}"
+
+
+def enforce(sync: Sync) -> None:
+    """The streak is counted afresh from history, so whoever looks first pauses the sync."""
+    limit = sync.rule.health.pause_after_failures
+    with sync.db.write() as tx:
+        published = syncs.get(tx, sync.name)
+        if published.digest is None or published.paused_at:
+            return
+        recent = runs.latest(tx, sync.name, limit, after=published.published_after_run or 0)
+        if reason := reason_to_pause(recent, limit):
+            syncs.change(tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason)
+
+
+def by_hand(sync: Sync, actor: str, why: str | None = None) -> bool:
+    """False if it was paused already. A run in progress stops at its next batch."""
+    with sync.db.write() as tx:
+        published = syncs.get(tx, sync.name)
+        if published.digest is None:
+            raise Refused("not_published", f"{sync.name} has never been published, so it is not running.")
+        if published.paused_at:
+            return False
+        reason = f"{actor} paused it: {why.rstrip('.')}." if why else f"{actor} paused it."
+        syncs.change(tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason)
+    return True

@@ -1,0 +1,118 @@
+"""Binding a sync to the digest that was previewed."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from pydantic import BaseModel
+
+from tajo_pipelines.engine import recovery
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, report_scope
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import BadInput, Refused
+from tajo_pipelines.health import pause
+from tajo_pipelines.operations.preview import Change, changes
+from tajo_pipelines.rules.file import shared_account_problem
+from tajo_pipelines.state import bookmarks, cursors, directory, leases, runs, syncs
+from tajo_pipelines.state.leases import OWNED, Lease, LeaseState
+from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import Publication
+
+
+class Published(BaseModel):
+    sync: str
+    digest: str
+    is_new: bool
+    changes: list[Change]
+    is_resumed: bool
+    is_paused: bool
+
+
+def publish(
+    sync: Sync,
+    is_alive: recovery.Liveness = lambda run_id: None,
+    *,
+    digests: Collection[str] = (),
+    may_resume: bool = True,
+) -> Published:
+    """A digest that is given stands for a preview made elsewhere, such as on a pull request."""
+    with Connection(sync) as connection:
+        connection.require_secrets()
+        digest, shop_id, account_id = connection.digest, connection.shop.id, connection.account_id
+        with sync.db.read() as tx:
+            _require_previewed(syncs.get(tx, sync.name), digest, digests)
+        connection.require_scopes()
+        connection.require_target()
+    recovery.advance(sync, sync.name, is_alive, actor="publish")
+    pause.enforce(sync)
+    with sync.db.write() as tx:
+        lease, before = leases.lock(tx, sync.name), syncs.get(tx, sync.name)
+        after = replace(before, digest=digest, terms=sync.terms, shop_id=shop_id, account_id=account_id)
+        is_new = digest != before.digest
+        _require_allowed(before, after, lease, syncs.on_account(tx, account_id))
+        if is_new:
+            _start_afresh(tx, sync, is_same_pair=_is_same_pair(before, after))
+            after = replace(after, published_at=sync.clock.now())
+        if is_new or may_resume:
+            after = replace(after, published_after_run=runs.last_id(tx))
+        if may_resume:
+            after = replace(after, paused_at=None, pause_reason=None)
+        syncs.change(tx, **vars(after))
+    return Published(
+        sync=sync.name,
+        digest=digest,
+        is_new=is_new,
+        changes=changes(before, sync.terms, shop_id, account_id),
+        is_resumed=before.paused_at is not None and after.paused_at is None,
+        is_paused=after.paused_at is not None,
+    )
+
+
+def _require_previewed(publication: Publication, digest: str, reviewed: Collection[str]) -> None:
+    name = publication.sync
+    if reviewed and digest not in reviewed:
+        cause = f"The digest of {name} is now {digest}, which is not the one that was reviewed."
+        raise Refused("digest_differs", cause, f"Run `tajo preview {name}` and review it again.")
+    if not reviewed and digest not in (publication.previewed_digest, publication.digest):
+        since = "has changed since it was" if publication.previewed_digest else "has never been"
+        raise Refused("not_previewed", f"{name} {since} previewed.", f"Run `tajo preview {name}` first.")
+
+
+def _require_allowed(
+    before: Publication, after: Publication, lease: Lease, on_account: list[Publication]
+) -> None:
+    name = after.sync
+    for other in on_account:
+        if other.sync != name and other.shop_id != after.shop_id:
+            raise BadInput("shared_account", shared_account_problem(other.sync))
+    if before.terms and after.terms and before.terms["kind"] != after.terms["kind"]:
+        cause = f"{name} was published as a sync of {before.terms['kind']}, and its state is of that kind."
+        raise BadInput("kind_changed", cause, "Give the new sync a name of its own.")
+    if lease.state == LeaseState.RESUME_PENDING and not _is_same_pair(before, after):
+        raise Refused(
+            "resume_pending",
+            f"{name} has writes in doubt on the shop and account that it was published with.",
+            f"Let it run once on those, or give the writes up with `tajo recover {name} --release`.",
+        )
+    is_in_use = lease.state in OWNED and before.digest != after.digest
+    if is_in_use or lease.state in (LeaseState.QUARANTINED, LeaseState.INSPECTED, LeaseState.MANUAL_REVIEW):
+        raise turned_away(lease)
+
+
+def _is_same_pair(before: Publication, after: Publication) -> bool:
+    return (before.shop_id, before.account_id) == (after.shop_id, after.account_id)
+
+
+def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
+    """A changed rule applies to every contact, but to orders only from here on."""
+    keeps_schedule = is_same_pair and not sync.kind.sends_history
+    cursors.reset(tx, sync.name, keep=Lane.SCHEDULED if keeps_schedule else None)
+    for scope in (sync.name, report_scope(sync.name)):
+        bookmarks.drop(tx, scope, PROGRESS)
+        if sync.kind.sends_history:
+            bookmarks.drop(tx, scope, LAST_FINISHED)
+        if not is_same_pair:
+            bookmarks.drop(tx, scope)
+            directory.clear(tx, scope)

@@ -1,0 +1,50 @@
+import os
+from contextlib import closing
+
+import pytest
+
+from . import postgres as postgres_server
+from .live import LiveWorld
+from .world import World
+
+
+@pytest.fixture(autouse=True)
+def _no_settings_from_outside(monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(("TAJO_", "DAGSTER_", "SHOPIFY_", "BREVO_")):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DAGSTER_DISABLE_TELEMETRY", "1")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if postgres_server.binaries() is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with postgres_server.Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request):
+    """None stands for SQLite under TAJO_HOME."""
+    return request.getfixturevalue("postgres").new_database() if request.param == "postgresql" else None
+
+
+@pytest.fixture
+def world(tmp_path):
+    with closing(World(tmp_path)) as world:
+        yield world
+
+
+@pytest.fixture
+def each_world(tmp_path, database_url):
+    """A world on each database."""
+    with closing(World(tmp_path, database_url)) as world:
+        yield world
+
+
+@pytest.fixture
+def live(tmp_path):
+    """A world on the real clock whose sandbox listens on loopback, for commands and processes."""
+    with LiveWorld.serving(tmp_path) as world:
+        yield world

@@ -1,0 +1,161 @@
+"""The real product, the sandbox and a clock that tests own."""
+
+import itertools
+import threading
+from datetime import UTC, date, datetime, timedelta
+
+import yaml
+
+from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.engine.staged import MappedRead, StagedRead, stage
+from tajo_pipelines.operations import reconcile, running
+from tajo_pipelines.operations.preview import preview
+from tajo_pipelines.operations.publish import publish
+from tajo_pipelines.project import Project
+from tajo_pipelines.rules.environment import Environment
+from tajo_pipelines.sandbox import Sandbox
+from tajo_pipelines.state.runs import Lane
+
+CONTACTS, ORDERS = "acme_contacts", "acme_orders"
+LIST_ID = 7
+START = date(2026, 1, 1)
+
+
+class FakeClock:
+    def __init__(self, time=datetime(2026, 6, 15, 12, tzinfo=UTC)):
+        self.time = time
+        self.sleeps = []
+        self._lock = threading.Lock()
+
+    def now(self):
+        return self.time
+
+    def sleep(self, seconds):
+        self.sleeps.append(seconds)
+        self.advance(seconds=seconds)
+
+    def advance(self, **span):
+        with self._lock:
+            self.time += timedelta(**span)
+
+    def ago(self, **span):
+        return self.time - timedelta(**span)
+
+
+class Crash(BaseException):
+    """Raised from a hook, it stands for the death of the process: the run gets no chance to end."""
+
+
+def starter_rules(start=START):
+    common = {"shop": "acme", "brevo_account": "main", "start_date": str(start)}
+    attributes = {"FIRSTNAME": "first_name", "LASTNAME": "last_name", "SMS": "phone"}
+    return {
+        "shops": {"acme": {"domain": "acme.myshopify.com", "access_token_env": "SHOPIFY_ACCESS_TOKEN"}},
+        # Threads that share a fake clock would each push it on.
+        "brevo_accounts": {"main": {"api_key_env": "BREVO_API_KEY", "requests_in_flight": 1}},
+        "syncs": {
+            CONTACTS: {"kind": "contacts", **common, "list_id": LIST_ID, "attributes": attributes},
+            ORDERS: {"kind": "orders", **common},
+        },
+    }
+
+
+class World:
+    """Runs here take the same steps as a Dagster run, without Dagster. Errors are raised."""
+
+    def __init__(self, folder, database_url=None, clock=None):
+        self.folder = folder
+        self.clock = clock or FakeClock()
+        self.sandbox = Sandbox(self.clock)
+        self.shop = self.sandbox.add_shop(throttled=False)
+        self.account = self.sandbox.add_account(plan=None)
+        self.transport = self.sandbox.transport()
+        self.rules = starter_rules()
+        self.variables = {
+            "TAJO_HOME": str(folder / ".tajo"),
+            "SHOPIFY_ACCESS_TOKEN": self.shop.access_token,
+            "BREVO_API_KEY": self.account.api_key,
+        } | ({"TAJO_DATABASE_URL": database_url} if database_url else {})
+        self.dead_runs = set()
+        self.last_run_id = None
+        self._run_numbers = itertools.count(1)
+        self._project = None
+        self.reload()
+
+    @property
+    def config(self):
+        return self.folder / "tajo.yaml"
+
+    @property
+    def db(self):
+        return self.project.host.db
+
+    @property
+    def project(self):
+        self._project = self._project or self.load()
+        return self._project
+
+    def load(self):
+        """The project as another process would have it."""
+        environment = Environment(self.config, self.variables)
+        return Project.load(environment, clock=self.clock, transport=self.transport)
+
+    def reload(self):
+        """Call after changing `rules`."""
+        self.config.write_text(yaml.safe_dump(self.rules))
+        self.close()
+
+    def close(self):
+        if self._project:
+            self._project.host.db.close()
+        self._project = None
+
+    def configure(self, name=CONTACTS, **settings):
+        self.rules["syncs"][name] |= settings
+        self.reload()
+
+    def sync(self, name=CONTACTS):
+        return self.project.sync(name)
+
+    def is_alive(self, run_id):
+        return False if run_id in self.dead_runs else None
+
+    def new_run_id(self):
+        self.last_run_id = f"run-{next(self._run_numbers)}"
+        return self.last_run_id
+
+    def publish(self, *names):
+        """Preview and publish (all syncs by default), then empty the request log."""
+        for name in names or self.rules["syncs"]:
+            preview(self.sync(name), sample=1)
+            publish(self.sync(name), self.is_alive)
+        self.sandbox.log.clear()
+
+    def tick(self, name=CONTACTS, *, after_minutes=15):
+        self.clock.advance(minutes=after_minutes)
+        return self._run(name, Lane.SCHEDULED, None)
+
+    def backfill(self, name=CONTACTS, first=START, last=None, limit=None):
+        return self._run(name, Lane.MANUAL, Request((first, last or self.clock.now().date()), limit))
+
+    def sweep(self, name=CONTACTS, *, repair=True, is_scheduled=False):
+        run_id = self.new_run_id()
+        run = reconcile.begin(
+            self.sync(name), run_id, self.is_alive, repair=repair, is_scheduled=is_scheduled
+        )
+        return reconcile.carry_out(run)
+
+    def _run(self, name, lane, request):
+        sync, run_id = self.sync(name), self.new_run_id()
+        run = running.begin(sync, run_id, lane, self.is_alive)
+        try:
+            stage(running.read(run, request))
+            running.write(run, MappedRead(StagedRead.find(sync, run_id)))
+        except Crash:
+            self.dead_runs.add(run_id)
+            run.close()
+            raise
+        except BaseException:
+            with run.ending_on_error():
+                raise
+        return run.report
