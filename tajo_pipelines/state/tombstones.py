@@ -5,6 +5,7 @@ from datetime import datetime
 
 import sqlalchemy as sa
 
+from tajo_pipelines.state.hash_key import Hasher
 from tajo_pipelines.state.schema import Moment, Tx, insert_missing, metadata, slices
 
 table = sa.Table(
@@ -13,6 +14,11 @@ table = sa.Table(
     sa.Column("hash", sa.Text, primary_key=True),
     sa.Column("erased_at", Moment, nullable=False),
 )
+
+
+def of_customer(hasher: Hasher, shop_id: str, customer_id: str) -> str:
+    """An address is one person everywhere, but an id only within its shop."""
+    return hasher(f"{shop_id} {customer_id}")
 
 
 def add(tx: Tx, hashes: Collection[str], at: datetime) -> None:
