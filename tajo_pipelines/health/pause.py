@@ -16,16 +16,17 @@ def reason_to_pause(newest_first: Sequence[RunRecord], limit: int) -> str | None
     return f"Its last {limit} runs failed. The last error: {streak[0].error}"
 
 
-def enforce(sync: Sync) -> None:
-    """The streak is counted afresh from history, so whoever looks first pauses the sync."""
+def enforce(sync: Sync) -> bool:
+    """Whether it is paused. The streak is counted afresh from history, so whoever looks first pauses it."""
     limit = sync.rule.health.pause_after_failures
     with sync.db.write() as tx:
         published = syncs.get(tx, sync.name)
         if published.digest is None or published.paused_at:
-            return
+            return published.paused_at is not None
         recent = runs.latest(tx, sync.name, limit, after=published.published_after_run or 0)
         if reason := reason_to_pause(recent, limit):
             syncs.change(tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason)
+    return reason is not None
 
 
 def by_hand(sync: Sync, actor: str, why: str | None = None) -> bool:

@@ -35,14 +35,19 @@ def publish(
     is_alive: recovery.Liveness = lambda run_id: None,
     *,
     digests: Collection[str] = (),
-    may_resume: bool = True,
+    is_named: bool = True,
 ) -> Published:
-    """A digest that is given stands for a preview made elsewhere, such as on a pull request."""
+    """A digest that is given stands for a preview made elsewhere, such as on a pull request.
+
+    Only a sync that a person named is resumed, or has its streak of failures forgiven.
+    """
     with Connection(sync) as connection:
         connection.require_secrets()
         digest, shop_id, account_id = connection.digest, connection.shop.id, connection.account_id
         with sync.db.read() as tx:
-            _require_previewed(syncs.get(tx, sync.name), digest, digests)
+            known = syncs.get(tx, sync.name)
+        if is_named or digest != known.digest:
+            _require_previewed(known, digest, digests)
         connection.require_scopes()
         connection.require_target()
     recovery.advance(sync, sync.name, is_alive, actor="publish")
@@ -55,9 +60,9 @@ def publish(
         if is_new:
             _start_afresh(tx, sync, is_same_pair=_is_same_pair(before, after))
             after = replace(after, published_at=sync.clock.now())
-        if is_new or may_resume:
+        if is_new or is_named:
             after = replace(after, published_after_run=runs.last_id(tx))
-        if may_resume:
+        if is_named:
             after = replace(after, paused_at=None, pause_reason=None)
         syncs.change(tx, **vars(after))
     return Published(

@@ -1,0 +1,107 @@
+"""Checks on whether a sync is at work: silence must never pass for a quiet day."""
+
+import itertools
+import statistics
+from datetime import timedelta
+
+from tajo_pipelines.clock import span
+from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.publication import Stage
+from tajo_pipelines.health.facts import VOLUME_WINDOW, Facts
+from tajo_pipelines.health.verdict import Verdict
+from tajo_pipelines.state.leases import FREE, LeaseState
+from tajo_pipelines.state.runs import Status
+
+# With less history or fewer records than this, a dip is only chance.
+_FEWEST_WEEKS = 3
+_FEWEST_USUAL_RECORDS = 20
+
+
+def rule_published(facts: Facts) -> Verdict:
+    """The rule in tajo.yaml is the one that was previewed and published."""
+    expected, published = "The published rule", facts.publication
+    refusal = publication.refusal(facts.sync.terms, published)
+    if refusal is None or publication.stage(facts.sync.terms, published) is Stage.PAUSED:
+        return Verdict(True, expected, f"Published as {published.digest}.")
+    return Verdict(False, expected, refusal.cause, refusal.fix, is_alerting=published.digest is not None)
+
+
+def sync_running(facts: Facts) -> Verdict:
+    """The sync is not paused and its last run succeeded. If not, this shows the last error."""
+    expected, limit = "Not paused, and no failed run", facts.settings.pause_after_failures
+    if facts.publication.paused_at:
+        actual = f"Paused. {facts.publication.pause_reason}"
+        return Verdict(False, expected, actual, f"To resume it, run `tajo publish {facts.name}`.")
+    failures = list(itertools.takewhile(lambda run: run.status == Status.FAILED, facts.runs_since_publish))
+    if not failures:
+        return Verdict(True, expected, "Not paused, and no failure since the last success or publish.")
+    actual = f"Failed runs in a row: {len(failures)}; {limit} pause it. The last error: {failures[0].error}"
+    return Verdict(False, expected, actual, severity="warning", is_alerting=False)
+
+
+def fresh(facts: Facts) -> Verdict:
+    """A scheduled run has succeeded lately, and the cursor is not far behind."""
+    limit, published_at = timedelta(hours=facts.settings.freshness_hours), facts.publication.published_at
+    expected = f"A successful scheduled run, and the cursor, within {facts.settings.freshness_hours:g} h"
+    if published_at is None:
+        return Verdict(True, expected, "Never published, so no run is expected.")
+    fix = f"See that `tajo up` or your Dagster daemon is running, or run `tajo tick {facts.name}`."
+    last = next(iter(facts.scheduled_successes(1)), None)
+    if last is None:
+        return Verdict(False, expected, "No successful scheduled run is on record.", fix)
+    age, lag = facts.now - (last.finished_at or last.started_at), facts.now - (facts.reached or published_at)
+    actual = f"The last successful scheduled run was {span(age)} ago, and the cursor is {span(lag)} behind."
+    if age <= limit < lag:
+        fix = "It is working through a backlog. `tajo status` shows whether the lag is falling."
+    return Verdict(max(age, lag) <= limit, expected, actual, fix)
+
+
+def records_arriving(facts: Facts) -> Verdict:
+    """The latest scheduled runs have not all been empty."""
+    limit = facts.settings.zero_record_runs
+    limit = facts.sync.kind.zero_record_runs if limit is None else limit
+    if not limit:
+        return Verdict(True, "Any number of empty runs", "Off for this sync.", severity="warning")
+    empty = len(list(itertools.takewhile(lambda run: not run.changed, facts.scheduled_successes(limit))))
+    return Verdict(
+        empty < limit or not facts.outcomes,
+        f"Fewer than {limit} empty runs in a row",
+        f"Scheduled runs in a row with no new or changed record: {empty}.",
+        "If the shop was not quiet, run `tajo doctor`. If it often is, raise health.zero_record_runs.",
+        "warning",
+    )
+
+
+def usual_volume(facts: Facts) -> Verdict:
+    """About as many records changed as usually do at this time of the week."""
+    earlier = [count for weeks_ago, count in facts.volumes.items() if weeks_ago]
+    usual = statistics.median(earlier) if len(earlier) >= _FEWEST_WEEKS else 0
+    count = facts.volumes.get(0)
+    actual = f"Changed records in the last {span(VOLUME_WINDOW)}: {count or 0:,}."
+    if count is None or usual < _FEWEST_USUAL_RECORDS:
+        return Verdict(True, "Too little history to say", actual, severity="warning")
+    least = usual * facts.settings.min_volume_share
+    return Verdict(
+        count >= least,
+        f"At least {least:,.0f}",
+        f"{actual} At this time of the week it is usually {usual:,.0f}.",
+        "If the shop was not quiet, run `tajo doctor`.",
+        "warning",
+    )
+
+
+def lease_sound(facts: Facts) -> Verdict:
+    """No dead or frozen run has left the lease stale."""
+    expected, lease = "Available, or held by a live run", facts.lease
+    if lease.state == LeaseState.MANUAL_REVIEW:
+        refusal = turned_away(lease)
+        return Verdict(False, expected, refusal.cause, refusal.fix)
+    return Verdict(
+        lease.state in (*FREE, LeaseState.HELD),
+        expected,
+        f"The lease is {lease.state}.",
+        f"It is being recovered; `tajo recover {facts.name}` shows the evidence.",
+        "warning",
+        is_alerting=False,
+    )

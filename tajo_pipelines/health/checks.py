@@ -1,0 +1,34 @@
+"""Every check, in the order that a person would read them."""
+
+from collections.abc import Collection
+
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.health import activity, correctness
+from tajo_pipelines.health.facts import Facts
+from tajo_pipelines.health.verdict import Check, Verdict
+
+_CHECKS: tuple[Check, ...] = (
+    activity.rule_published,
+    activity.sync_running,
+    activity.lease_sound,
+    activity.fresh,
+    correctness.read_complete,
+    activity.records_arriving,
+    activity.usual_volume,
+    correctness.counts_add_up,
+    correctness.nobody_mailable_without_consent,
+    correctness.rejection_rate,
+    correctness.brevo_matches,
+)
+
+
+def checks_of(sync: Sync) -> list[Check]:
+    about_consent = correctness.nobody_mailable_without_consent
+    return [check for check in _CHECKS if sync.kind.has_withdrawals or check is not about_consent]
+
+
+def judge(sync: Sync, checks: Collection[Check] | None = None) -> dict[str, Verdict]:
+    """By the check's name. It reads our state, and calls neither service."""
+    with sync.db.read() as tx:
+        facts = Facts(tx, sync)
+        return {check.__name__: check(facts) for check in (checks_of(sync) if checks is None else checks)}

@@ -1,0 +1,28 @@
+"""A check, and what it says of one sync."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from tajo_pipelines.health.facts import Facts
+
+Severity = Literal["warning", "error"]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    passed: bool
+    expected: str
+    actual: str
+    fix: str = ""
+    severity: Severity = "error"
+    is_alerting: bool = True
+    """False for a failure that tends to mend itself, or that another check will alert."""
+
+    @property
+    def summary(self) -> str:
+        return self.actual if self.passed else f"{self.actual} {self.fix}".strip()
+
+
+Check = Callable[[Facts], Verdict]
+"""Its name and docstring are the asset check's name and description."""

@@ -1,0 +1,62 @@
+"""One sync's health, for a person or a monitor."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.health import pause
+from tajo_pipelines.health.checks import checks_of
+from tajo_pipelines.health.facts import Facts
+
+
+class LastRun(BaseModel):
+    run_id: str
+    lane: str
+    status: str
+    finished_at: datetime | None
+    read: int
+    outcomes: dict[str, int]
+    error: str | None
+
+
+class Finding(BaseModel):
+    check: str
+    severity: str
+    message: str
+
+
+class SyncStatus(BaseModel):
+    sync: str
+    kind: str
+    state: str
+    cursor: datetime | None
+    lag_seconds: int | None
+    lease: str
+    last_run: LastRun | None
+    records: dict[str, int]
+    findings: list[Finding]
+    needs_person: bool
+
+
+def status(sync: Sync) -> SyncStatus:
+    pause.enforce(sync)
+    with sync.db.read() as tx:
+        facts = Facts(tx, sync)
+        failed = {check.__name__: v for check in checks_of(sync) if not (v := check(facts)).passed}
+        last_run = None
+        if run := facts.last_run:
+            last_run = LastRun(**vars(run), read=run.report.read, outcomes=run.report.counts())
+        return SyncStatus(
+            sync=sync.name,
+            kind=sync.kind.name,
+            state=publication.stage(sync.terms, facts.publication),
+            cursor=facts.reached,
+            lag_seconds=max(0, int((facts.now - facts.reached).total_seconds())) if facts.reached else None,
+            lease=facts.lease.state,
+            last_run=last_run,
+            records=facts.outcomes,
+            findings=[Finding(check=n, severity=v.severity, message=v.summary) for n, v in failed.items()],
+            needs_person=any(verdict.severity == "error" for verdict in failed.values()),
+        )
