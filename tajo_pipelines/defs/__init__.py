@@ -1,0 +1,1 @@
+"""All Dagster code. It is thin: each piece calls an operation and reports what happened."""

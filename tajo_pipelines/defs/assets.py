@@ -1,0 +1,115 @@
+"""Each sync's assets: <sync>/shopify/… ─▶ <sync>/brevo/… ─▶ <sync>/sweep."""
+
+import warnings
+from collections.abc import Iterator
+
+import dagster as dg
+
+from tajo_pipelines.defs import lanes, metadata, names, private
+from tajo_pipelines.defs.instance import SWEEP_SUFFIX
+from tajo_pipelines.defs.resources import Runs
+from tajo_pipelines.engine.staged import MappedRead, StagedRead
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Collision
+from tajo_pipelines.operations import reconcile, running
+from tajo_pipelines.state.runs import Lane
+
+# Our bounds on Dagster's version answer for this, and every command would print it.
+warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
+
+
+def source_asset(declared: Sync) -> dg.AssetsDefinition:
+    records = declared.kind.source.name
+
+    @dg.asset(
+        key=names.source_key(declared),
+        description=f"The {records} of {declared.shop.domain}, by the UTC day of their last change. "
+        "A read is kept only within its run, so materialize it together with the Brevo asset.",
+        group_name=declared.name,
+        kinds={"shopify"},
+        metadata=metadata.of_columns(declared.kind.source_columns),
+        partitions_def=names.days(declared.rule.start_date),
+        backfill_policy=dg.BackfillPolicy.single_run(),
+        io_manager_key=names.STAGING_IO_MANAGER,
+        required_resource_keys={names.RUNS},
+        output_required=False,
+    )
+    def source(context: dg.AssetExecutionContext) -> Iterator[dg.Output[object]]:
+        runs, sync = _afresh(context, declared)
+        readers = private.count_loaders(context.job_def, context.asset_key)
+        with runs.step(sync):
+            request = lanes.request_of(context)
+            lane = Lane.MANUAL if request else Lane.SCHEDULED
+            try:
+                run = running.begin(sync, context.run.run_id, lane, runs.is_alive, readers=readers)
+            except Collision as collision:
+                return _skip_if_scheduled(context, collision)
+        delivers = names.target_key(sync) in private.selected_keys(context.job_def)
+        yield dg.Output(running.read(runs.keep(run, context.log), request, delivers=delivers))
+
+    return source
+
+
+def target_asset(declared: Sync) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=names.target_key(declared),
+        description=f"The {declared.kind.name} that Brevo should hold for {declared.shop.domain}. A day is "
+        "filled once every record last changed on it is settled. If the sync is paused, its "
+        "`sync_running` check shows the last error.",
+        group_name=declared.name,
+        kinds={"brevo"},
+        metadata=metadata.of_columns(declared.kind.target_columns(declared.rule)),
+        partitions_def=names.days(declared.rule.start_date),
+        backfill_policy=dg.BackfillPolicy.single_run(),
+        io_manager_key=names.BREVO_IO_MANAGER,
+        ins={"read": dg.AssetIn(names.source_key(declared))},
+    )
+    def target(read: StagedRead) -> MappedRead:
+        return MappedRead(read)
+
+    return target
+
+
+class SweepConfig(dg.Config):
+    repair: bool = True
+    """False only reports the differences."""
+
+
+def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
+    @dg.asset(
+        key=names.sweep_key(declared),
+        description="Reads Brevo back, compares it with Shopify, and repairs what polling cannot see.",
+        group_name=declared.name,
+        kinds={"pandas"},
+        deps=[names.source_key(declared), names.target_key(declared)],
+        required_resource_keys={names.RUNS},
+        output_required=False,
+    )
+    def sweep(context: dg.AssetExecutionContext, config: SweepConfig) -> Iterator[dg.MaterializeResult[None]]:
+        runs, sync = _afresh(context, declared)
+        run_id, is_scheduled = context.run.run_id + SWEEP_SUFFIX, lanes.is_scheduled(context.run)
+        with runs.step(sync):
+            try:
+                run = reconcile.begin(
+                    sync, run_id, runs.is_alive, repair=config.repair, is_scheduled=is_scheduled
+                )
+            except Collision as collision:
+                return _skip_if_scheduled(context, collision)
+            progress = reconcile.carry_out(runs.keep(run, context.log))
+            runs.report_checks(sync)
+        yield dg.MaterializeResult(metadata=metadata.of_sweep(run, progress))
+
+    return sweep
+
+
+def _afresh(context: dg.AssetExecutionContext, declared: Sync) -> tuple[Runs, Sync]:
+    """The sync as tajo.yaml has it now, which may be long after Dagster loaded it."""
+    runs: Runs = getattr(context.resources, names.RUNS)
+    return runs, runs.project.sync(declared.name)
+
+
+def _skip_if_scheduled(context: dg.AssetExecutionContext, collision: Collision) -> None:
+    """With no output, the run succeeds and marks nothing: right for a tick, wrong for a person's request."""
+    if not lanes.is_scheduled(context.run):
+        raise collision
+    context.log.info(f"Skipped. {collision.cause}")

@@ -1,0 +1,45 @@
+"""A project as Dagster definitions. Building them touches no database and no network."""
+
+from pathlib import Path
+
+import dagster as dg
+
+from tajo_pipelines.defs import assets, checks, io_managers, names, schedules
+from tajo_pipelines.defs.resources import LoadProject, runs_resource
+from tajo_pipelines.defs.sensors import sensors
+from tajo_pipelines.project import Project
+from tajo_pipelines.rules.environment import Environment
+
+
+def joinable(path: Path | str | None = None) -> dg.Definitions:
+    config = Environment.load(path).config
+    return definitions_of(lambda: Project.load(config))
+
+
+def standalone() -> dg.Definitions:
+    """For a code location that holds nothing else. A process for each step would add ten seconds a run."""
+    return dg.Definitions.merge(joinable(), dg.Definitions(executor=dg.in_process_executor))
+
+
+def definitions_of(load: LoadProject) -> dg.Definitions:
+    syncs = list(load().syncs.values())
+    shops = list(dict.fromkeys(sync.shop.domain for sync in syncs))
+    timed = [
+        make(sync, shops.index(sync.shop.domain), load)
+        for sync in syncs
+        for make in (schedules.sync_schedule, schedules.sweep_schedule)
+    ]
+    return dg.Definitions(
+        assets=[
+            make(s) for s in syncs for make in (assets.source_asset, assets.target_asset, assets.sweep_asset)
+        ],
+        asset_checks=[step for sync in syncs for step in checks.asset_checks(sync)],
+        jobs=[schedule.job for schedule in timed],
+        schedules=timed,
+        sensors=sensors(syncs, load),
+        resources={
+            names.RUNS: runs_resource(load),
+            names.STAGING_IO_MANAGER: io_managers.staging_io_manager,
+            names.BREVO_IO_MANAGER: io_managers.brevo_io_manager,
+        },
+    )

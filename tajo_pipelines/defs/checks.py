@@ -1,0 +1,51 @@
+"""The health checks as asset checks: one blocks an unsound read, and the rest are on the Brevo asset."""
+
+from collections.abc import Iterator, Mapping
+
+import dagster as dg
+
+from tajo_pipelines.defs import metadata, names
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.health.checks import checks_of, judge
+from tajo_pipelines.health.correctness import read_complete
+from tajo_pipelines.health.verdict import Check, Verdict
+
+
+def asset_checks(sync: Sync) -> list[dg.AssetChecksDefinition]:
+    others = [check for check in checks_of(sync) if check is not read_complete]
+    return [_step(sync, "read", [read_complete]), _step(sync, "health", others)]
+
+
+def evaluations(sync: Sync, verdicts: Mapping[str, Verdict]) -> list[dg.AssetCheckEvaluation]:
+    """The same checks, for reporting from outside their step."""
+    return [
+        dg.AssetCheckEvaluation(_asset(sync, name), name, **metadata.of_verdict(verdict))
+        for name, verdict in verdicts.items()
+    ]
+
+
+def _asset(sync: Sync, check_name: str) -> dg.AssetKey:
+    return names.source_key(sync) if check_name == read_complete.__name__ else names.target_key(sync)
+
+
+def _step(sync: Sync, label: str, checks: list[Check]) -> dg.AssetChecksDefinition:
+    specs = [
+        dg.AssetCheckSpec(
+            check.__name__,
+            asset=_asset(sync, check.__name__),
+            description=check.__doc__,
+            blocking=check is read_complete,
+        )
+        for check in checks
+    ]
+
+    @dg.multi_asset_check(
+        name=f"{sync.name}__{label}_checks", specs=specs, can_subset=True, required_resource_keys={names.RUNS}
+    )
+    def step(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
+        selected = {key.name for key in context.selected_asset_check_keys}
+        current = getattr(context.resources, names.RUNS).project.sync(sync.name)
+        for name, verdict in judge(current, [c for c in checks if c.__name__ in selected]).items():
+            yield dg.AssetCheckResult(check_name=name, **metadata.of_verdict(verdict))
+
+    return step

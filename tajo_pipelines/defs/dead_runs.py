@@ -1,0 +1,31 @@
+"""After the whole stack dies, Dagster shows its runs as started for good, and they fill its queue."""
+
+import dagster as dg
+
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.defs import lanes, private
+from tajo_pipelines.defs.instance import SWEEP_SUFFIX
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.state import runs
+from tajo_pipelines.state.runs import Status
+
+_LEAST_PATIENCE_SECONDS = 120
+
+
+def end(instance: dg.DagsterInstance, sync: Sync) -> None:
+    """Fail those whose lease was recovered, and those that have long sat before or after holding it."""
+    patience = seconds(max(sync.rule.lease.ttl_seconds, _LEAST_PATIENCE_SECONDS))
+    for record in instance.get_run_records(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
+        run = record.dagster_run
+        with sync.db.read() as tx:
+            ours = [
+                r for id_ in (run.run_id, run.run_id + SWEEP_SUFFIX) if (r := runs.get(tx, id_, sync.name))
+            ]
+        if any(r.status == Status.RUNNING for r in ours):
+            continue
+        active_at = max([record.update_timestamp, *(r.finished_at for r in ours if r.finished_at)])
+        is_idle = run.tags.get(lanes.SYNC_TAG) == sync.name and sync.clock.now() - active_at > patience
+        if is_idle or any(r.error_code == "run_died" for r in ours):
+            private.fail_run(
+                instance, run, "The run's process died or froze. The next run goes on from there."
+            )

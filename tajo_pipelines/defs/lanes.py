@@ -1,0 +1,56 @@
+"""The run tags that say which lane a run is on, and for which days."""
+
+import dagster as dg
+
+from tajo_pipelines.defs import private
+from tajo_pipelines.engine.lanes import Days, Request
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Refused
+from tajo_pipelines.state import cursors
+from tajo_pipelines.state.runs import Lane
+
+SYNC_TAG = "tajo/sync"
+LANE_TAG = "tajo/lane"
+LIMIT_TAG = "tajo/limit"
+TICK_TAG = "tajo/tick"
+"""Set by `tajo tick` to the run's own id, so that a copy of the run does not inherit it."""
+
+
+def scheduled_tags(sync: Sync) -> dict[str, str]:
+    if sync.rule.start_date > sync.clock.now().date():
+        raise Refused("not_started", f"{sync.name} does not start until {sync.rule.start_date}.")
+    with sync.db.read() as tx:
+        days = sync.days_ahead(cursors.get(tx, sync.name, Lane.SCHEDULED))
+    return _range(days) | {LANE_TAG: Lane.SCHEDULED.value, private.MARK_BY_HAND_TAG: "true"}
+
+
+def manual_tags(request: Request) -> dict[str, str]:
+    limit = {LIMIT_TAG: str(request.limit), private.MARK_BY_HAND_TAG: "true"} if request.limit else {}
+    return _range(request.days) | {LANE_TAG: Lane.MANUAL.value} | limit
+
+
+def is_scheduled(run: dg.DagsterRun) -> bool:
+    """A re-execution, or a test of the schedule in the UI, carries the schedule's tags but is a person's."""
+    is_tick = private.DAEMON_TICK_TAG in run.tags or run.tags.get(TICK_TAG) == run.run_id
+    return is_tick and run.parent_run_id is None and run.tags.get(LANE_TAG) == Lane.SCHEDULED
+
+
+def request_of(context: dg.AssetExecutionContext) -> Request | None:
+    """None on the scheduled lane, which follows its cursor."""
+    if is_scheduled(context.run):
+        return None
+    if not (context.has_partition_key or context.has_partition_key_range):
+        raise Refused("no_days", "This run names no day to read.", "Choose its partitions and launch again.")
+    window, tags = context.partition_time_window, context.run.tags
+    days = window.start.date(), (window.end - window.end.resolution).date()
+    # A limited run that Dagster marked in full would claim days that it did not cover.
+    is_limited = tags.get(LIMIT_TAG, "").isdecimal() and marks_by_hand(context.run)
+    return Request(days, int(tags[LIMIT_TAG]) if is_limited else None)
+
+
+def marks_by_hand(run: dg.DagsterRun) -> bool:
+    return run.tags.get(private.MARK_BY_HAND_TAG) == "true"
+
+
+def _range(days: Days) -> dict[str, str]:
+    return {private.RANGE_START_TAG: str(days[0]), private.RANGE_END_TAG: str(days[1])}

@@ -1,0 +1,81 @@
+"""Running a sync's jobs in this process, as the commands do. The runs show in the UI like any other."""
+
+import uuid
+from typing import Any
+
+import dagster as dg
+
+from tajo_pipelines.defs import instance, lanes, names, private
+from tajo_pipelines.defs.build import definitions_of
+from tajo_pipelines.defs.resources import ERROR_CODE, EXIT_CODE
+from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.engine.sweep import PROGRESS, SweepProgress, report_scope
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import BadInput, Stop, TajoError
+from tajo_pipelines.project import Project
+from tajo_pipelines.state import bookmarks, runs
+from tajo_pipelines.state.runs import RunRecord
+
+# The command reports the ending itself, without a traceback. The run's page still has everything.
+_QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
+
+Ending = tuple[RunRecord | None, TajoError | None]
+
+
+def tick(sync: Sync) -> Ending:
+    run_id = str(uuid.uuid4())
+    return _sync(sync, run_id, lanes.scheduled_tags(sync) | {lanes.TICK_TAG: run_id})
+
+
+def backfill(sync: Sync, request: Request) -> Ending:
+    return _sync(sync, str(uuid.uuid4()), lanes.manual_tags(request))
+
+
+def sweep(sync: Sync, *, repair: bool) -> SweepProgress:
+    config = {"ops": {names.sweep_key(sync).to_python_identifier(): {"config": {"repair": repair}}}}
+    if error := _execute(sync, names.sweep_job(sync), str(uuid.uuid4()), {}, config):
+        raise error
+    with sync.db.read() as tx:
+        progress = bookmarks.get(
+            tx, sync.name if repair else report_scope(sync.name), PROGRESS, SweepProgress
+        )
+    assert progress
+    return progress
+
+
+def switch_schedule(sync: Sync, *, on: bool) -> None:
+    """At once. The run-failure sensor does the same where the command cannot reach Dagster's storage."""
+    with instance.opened(sync.host.environment) as dagster:
+        switch = private.start_schedules if on else private.stop_schedules
+        switch(dagster, {names.schedule(names.sync_job(sync))})
+
+
+def _sync(sync: Sync, run_id: str, tags: dict[str, str]) -> Ending:
+    error = _execute(sync, names.sync_job(sync), run_id, tags, {})
+    with sync.db.read() as tx:
+        return runs.get(tx, run_id, sync.name), error
+
+
+def _execute(
+    sync: Sync, job_name: str, run_id: str, tags: dict[str, str], config: dict[str, Any]
+) -> TajoError | None:
+    job = definitions_of(lambda: Project(sync.host, {sync.name: sync})).resolve_job_def(job_name)
+    with instance.opened(sync.host.environment) as dagster:
+        result = job.execute_in_process(
+            _QUIET | config, dagster, run_id=run_id, tags=tags, raise_on_error=False
+        )
+    return None if result.success else _error_of(result)
+
+
+def _error_of(result: dg.ExecuteInProcessResult) -> TajoError:
+    for event in result.get_step_failure_events():
+        failure = event.step_failure_data.user_failure_data
+        if failure and ERROR_CODE in failure.metadata:
+            is_bad_input = failure.metadata[EXIT_CODE].value == BadInput.exit_code
+            return (BadInput if is_bad_input else Stop)(
+                str(failure.metadata[ERROR_CODE].value), failure.description or ""
+            )
+    cause = f"Run {result.run_id} was interrupted, or met an unexpected error."
+    return Stop(
+        "unexpected", cause, "Its page in `tajo up` has the details. The next run goes on from there."
+    )

@@ -1,0 +1,80 @@
+"""The one resource that a Dagster run's assets and IO managers share: its runs, one for each sync."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import dagster as dg
+
+from tajo_pipelines.defs import checks
+from tajo_pipelines.defs.instance import liveness
+from tajo_pipelines.defs.metadata import Metadata
+from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import TajoError
+from tajo_pipelines.health import watch
+from tajo_pipelines.project import Project
+
+LoadProject = Callable[[], Project]
+ERROR_CODE, EXIT_CODE = "error code", "exit code"
+
+
+class Runs:
+    """Nothing is taken until a step asks: a run of checks alone must not touch the lease."""
+
+    def __init__(self, project: Project, instance: dg.DagsterInstance) -> None:
+        self.project = project
+        self.is_alive = liveness(instance)
+        self._instance = instance
+        self._runs: dict[tuple[str, str], Run] = {}
+
+    def keep(self, run: Run, log: logging.Logger) -> Run:
+        run.log = log
+        run.lease.beat_in_background()
+        self._runs[run.sync.name, run.id] = run
+        return run
+
+    def rejoin(self, sync: Sync, run_id: str, log: logging.Logger) -> Run:
+        """The run that an earlier step began, in this process or another."""
+        run = self._runs.get((sync.name, run_id)) or self.keep(Run.rejoin(sync, run_id), log)
+        run.log = log
+        return run
+
+    @contextmanager
+    def step(self, sync: Sync, describe: Callable[[], Metadata] = dict) -> Iterator[None]:
+        """Our errors become a Dagster failure, and the checks that will now be skipped still get said."""
+        try:
+            yield
+        except Exception as error:
+            with suppress(TajoError):
+                self.report_checks(sync)
+            if not isinstance(error, TajoError):
+                raise
+            metadata: Metadata = {ERROR_CODE: error.code, EXIT_CODE: error.exit_code} | describe()
+            # The run has made its own attempts.
+            raise dg.Failure(str(error), metadata, allow_retries=False) from None
+
+    def report_checks(self, sync: Sync) -> None:
+        for evaluation in checks.evaluations(sync, watch.after_run(sync)):
+            self._instance.report_runless_asset_event(evaluation)
+
+    def close(self) -> None:
+        for run in self._runs.values():
+            run.close()
+
+
+def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
+    # Not a ConfigurableResource: nested in two IO managers, one of those is set up twice.
+    @dg.resource(
+        description="Holds each sync's lease and clients. Reads rules and secrets afresh for each run."
+    )
+    def runs(context: dg.InitResourceContext) -> Iterator[Runs]:
+        assert context.instance
+        with load() as project:
+            shared = Runs(project, context.instance)
+            try:
+                yield shared
+            finally:
+                shared.close()
+
+    return runs

@@ -1,0 +1,109 @@
+"""Four sensors, one for each concern. Each judges every sync on its own."""
+
+import json
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import dagster as dg
+
+from tajo_pipelines.defs import checks, dead_runs, names, private
+from tajo_pipelines.defs.instance import liveness
+from tajo_pipelines.defs.resources import LoadProject
+from tajo_pipelines.engine import housekeeping, recovery
+from tajo_pipelines.engine.items import fingerprint
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import TajoError
+from tajo_pipelines.health import activity, alerts, correctness, heartbeat, pause
+from tajo_pipelines.health.verdict import Verdict
+from tajo_pipelines.health.watch import freshness_slot, watch
+from tajo_pipelines.project import Project
+
+Memory = dict[str, Any]
+"""What a sensor keeps about one sync from tick to tick."""
+Look = Callable[[dg.SensorEvaluationContext, Sync, Memory], dict[str, Verdict]]
+
+
+def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
+    """Pauses a sync and stops its schedule after five failures in a row. Pings the heartbeat URL."""
+    # From our own history: Dagster's failure events miss killed runs and those of the command line.
+    is_paused, schedule = pause.enforce(sync), {names.schedule(names.sync_job(sync))}
+    if is_paused:
+        private.stop_schedules(context.instance, schedule)
+    elif memory.get("is_paused"):
+        private.start_schedules(context.instance, schedule)
+    memory["is_paused"] = is_paused
+    return watch(sync, [activity.sync_running, activity.rule_published, correctness.read_complete])
+
+
+def zero_records(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
+    """Warns after ten empty runs in a row, or far fewer records than usual for the time of week."""
+    return watch(sync, [activity.records_arriving, activity.usual_volume])
+
+
+def freshness(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
+    """At minute 13 of each hour, alerts on a sync with no successful scheduled run in 24 hours."""
+    slot = freshness_slot(sync.clock.now(), sync.rule.health.freshness_minute).isoformat()
+    if memory.setdefault("slot", slot) == slot:
+        return {}
+    verdicts = watch(sync, [activity.fresh, correctness.brevo_matches])
+    memory["slot"] = slot
+    return verdicts
+
+
+def stale_leases(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
+    """Takes a dead or frozen run's lease through recovery, and drops staged reads that have expired."""
+    recovery.advance(sync, sync.name, liveness(context.instance), actor="sensor")
+    dead_runs.end(context.instance, sync)
+    with sync.db.write() as tx:
+        has_purged = housekeeping.expire_staging(tx, sync)
+    if has_purged:
+        sync.db.scrub()
+    return watch(sync, [activity.lease_sound])
+
+
+def sensors(declared: Iterable[Sync], load: LoadProject) -> list[dg.SensorDefinition]:
+    beats = min((int(sync.rule.lease.heartbeat_seconds) or 1 for sync in declared), default=30)
+    intervals = {run_failure: min(30, beats), zero_records: 60, freshness: 30, stale_leases: min(30, beats)}
+    return [_sensor(look, seconds, load) for look, seconds in intervals.items()]
+
+
+def _sensor(look: Look, interval_seconds: int, load: LoadProject) -> dg.SensorDefinition:
+    @dg.sensor(
+        name=f"tajo_{look.__name__}",
+        description=look.__doc__,
+        minimum_interval_seconds=interval_seconds,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+    )
+    def sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        with load() as project:
+            return _tick(context, project, look)
+
+    return sensor
+
+
+def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> dg.SensorResult:
+    saved = json.loads(context.cursor or "{}")
+    memories: dict[str, Memory] = {name: saved.get(name, {}) for name in project.syncs}
+    events, unjudged = [], []
+    for name, sync in project.syncs.items():
+        try:
+            events += checks.evaluations(sync, _news(look(context, sync, memories[name]), memories[name]))
+        except Exception:
+            context.log.exception(f"Could not judge {name}.")
+            unjudged.append(name)
+    alerts.send(project.host)
+    if look is run_failure and not unjudged:
+        try:
+            heartbeat.ping_if_well(project.host, project.syncs)
+        except TajoError as error:
+            context.log.warning(str(error))
+    said = f"Judged {len(memories) - len(unjudged)} of {len(memories)} syncs; {len(events)} verdicts changed."
+    return dg.SensorResult(skip_reason=said, asset_events=events, cursor=json.dumps(memories))
+
+
+def _news(verdicts: dict[str, Verdict], memory: Memory) -> dict[str, Verdict]:
+    """Repeating a verdict at every tick would bury the check's history."""
+    gists = {name: fingerprint(v.passed or v.summary)[:8] for name, v in verdicts.items()}
+    news = {name: verdicts[name] for name, gist in gists.items() if memory.get(name) != gist}
+    memory |= gists
+    return news
