@@ -1,0 +1,98 @@
+import os
+import random
+import tempfile
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tajo_pipelines.cli import serving
+from tajo_pipelines.cli.endings import conclude
+from tajo_pipelines.cli.output import progress_bar, say
+from tajo_pipelines.cli.reconcile import show_sweep
+
+if TYPE_CHECKING:
+    from tajo_pipelines.rules.environment import Environment
+    from tajo_pipelines.sandbox import Account, Shop, Urls
+
+_DAYS = 14
+_RULES = """\
+shops:
+  acme: {{domain: {shop.domain}, access_token_env: DEMO_SHOPIFY_TOKEN, base_url: "{urls.shopify}"}}
+brevo_accounts:
+  main: {{api_key_env: DEMO_BREVO_KEY, base_url: "{urls.brevo}"}}
+syncs:
+  acme_contacts:
+    kind: contacts
+    shop: acme
+    brevo_account: main
+    start_date: {start}
+    list_id: 7
+    attributes: {{FIRSTNAME: first_name, LASTNAME: last_name, SMS: phone}}
+  acme_orders: {{kind: orders, shop: acme, brevo_account: main, start_date: {start}}}
+"""
+
+
+def command(
+    ui: Annotated[bool, typer.Option(help="Serve the Dagster UI after the summary.")] = True,
+    port: serving.Port = 3000,
+) -> None:
+    """Sync a sample shop into a stand-in Brevo, then serve the Dagster UI. Needs no account."""
+    from tajo_pipelines.sandbox import Sandbox
+
+    if ui:
+        serving.require_free(serving.LOOPBACK, port, "--port")
+    sandbox = Sandbox()
+    shop, account = sandbox.add_shop(), sandbox.add_account()
+    shop.seed(customers=150, orders=120, days=_DAYS)
+    say("Syncing a sample shop between a stand-in Shopify and Brevo, at Brevo's real rate limit.\n")
+    with tempfile.TemporaryDirectory(prefix="tajo-demo-") as folder, sandbox.serve() as urls:
+        environment = _write_project(Path(folder), shop, account, urls)
+        _sync(environment)
+        blocked = sum(contact.email_blacklisted for contact in account.contacts.values())
+        say(
+            f"The stand-in Brevo now holds {len(account.contacts)} contacts ({blocked} blocked from email) "
+            f"and {len(account.orders)} orders, after {len(sandbox.writes())} writes.",
+            "bold green",
+        )
+        if ui:
+            say(f"\nIn a moment, the lineage is at http://{serving.LOOPBACK}:{port}/asset-groups", "bold")
+            say(f"In another terminal, try: TAJO_CONFIG={environment.config} tajo status")
+            say("The shop gets an order a minute. Ctrl-C stops the demo and removes it.\n")
+            # The user's own database must stay out of it.
+            variables = {name: value for name, value in os.environ.items() if not name.startswith("TAJO_")}
+            arguments = ["--port", str(port), "--log-level", "warning", "--code-server-log-level", "warning"]
+            serving.run_dagster(environment, variables, arguments, lambda: _trade(shop))
+
+
+def _write_project(folder: Path, shop: "Shop", account: "Account", urls: "Urls") -> "Environment":
+    from tajo_pipelines.rules.environment import Environment
+
+    start = (shop.clock.now() - timedelta(days=_DAYS)).date()
+    variables = {
+        "TAJO_HOME": str(folder / ".tajo"),
+        "DEMO_SHOPIFY_TOKEN": shop.access_token,
+        "DEMO_BREVO_KEY": account.api_key,
+    }
+    (folder / "tajo.yaml").write_text(_RULES.format(shop=shop, urls=urls, start=start))
+    (folder / ".env").write_text("".join(f"{name}='{value}'\n" for name, value in variables.items()))
+    return Environment(folder / "tajo.yaml", variables)
+
+
+def _sync(environment: "Environment") -> None:
+    from tajo_pipelines.cli.rehearsal import first_load
+    from tajo_pipelines.project import Project
+
+    with progress_bar() as progress, Project.load(environment, progress=progress) as project:
+        for sync in project.syncs.values():
+            for step in first_load(sync):
+                if isinstance(step, tuple):
+                    conclude(step, as_json=False)
+                else:
+                    show_sweep(sync.name, step)
+                say()
+
+
+def _trade(shop: "Shop") -> None:
+    shop.add_order(shop.add_customer(first_name=random.choice(("Ada", "Bram", "Carys"))))

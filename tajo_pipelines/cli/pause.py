@@ -1,0 +1,20 @@
+from typing import Annotated
+
+import typer
+
+from tajo_pipelines.cli.options import SyncName, open_project, user
+from tajo_pipelines.cli.output import say
+
+
+def command(
+    name: SyncName, why: Annotated[str | None, typer.Option(help="Shown wherever the pause is.")] = None
+) -> None:
+    """Stop a sync until `tajo publish SYNC`. A run in progress stops at its next batch."""
+    from tajo_pipelines.health import pause, watch
+
+    with open_project() as project:
+        sync = project.sync(name)
+        is_new = pause.by_hand(sync, user(), why)
+        watch.after_run(sync)
+    say(f"{name} is {'now' if is_new else 'already'} paused, so opt-outs do not reach Brevo either.")
+    say(f"To resume it, run `tajo publish {name}`.")

@@ -1,0 +1,49 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tajo_pipelines.cli.each import for_each
+from tajo_pipelines.cli.options import All, AsJson, SyncNames, chosen, liveness, open_project
+from tajo_pipelines.cli.output import say
+from tajo_pipelines.cli.preview import show_changes
+
+if TYPE_CHECKING:
+    from tajo_pipelines.engine.sync import Sync
+    from tajo_pipelines.operations.publish import Published
+
+
+def command(
+    names: SyncNames = None,
+    every: All = False,
+    digests: Annotated[
+        list[str] | None,
+        typer.Option("--digest", help="Publish a changed rule only if it has this digest. May be repeated."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let the previewed rule run. Naming a paused sync resumes it; --all never does."""
+    from tajo_pipelines.operations.publish import publish
+
+    def work(sync: "Sync") -> "Published":
+        result = publish(sync, liveness(project), digests=digests or (), is_named=not every)
+        if result.is_resumed:
+            from tajo_pipelines.defs.launch import switch_schedule
+            from tajo_pipelines.health.watch import after_run
+
+            switch_schedule(sync, on=True)
+            after_run(sync)
+        return result
+
+    with open_project() as project:
+        for_each(chosen(project, names, every=every), work, _show, as_json=as_json, as_list=every)
+
+
+def _show(result: "Published") -> None:
+    say(f"{result.sync}: {'published' if result.is_new else 'already published'} as {result.digest}.")
+    show_changes(result.changes)
+    if result.is_resumed:
+        say("  Resumed, and its schedule is on again.")
+    elif result.is_paused:
+        say(f"  Still paused. To resume it, run `tajo publish {result.sync}`.", "yellow")
+    elif result.is_new:
+        say(f"  It runs on schedule under `tajo up`, or now with `tajo tick {result.sync}`.")

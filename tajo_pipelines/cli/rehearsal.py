@@ -1,0 +1,83 @@
+"""A user's own rules, end to end through the real jobs, on a sandbox that is set up to suit them."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from tajo_pipelines.contacts.fields import FIELDS
+from tajo_pipelines.contacts.rule import ContactsRule
+from tajo_pipelines.defs import launch
+from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.engine.sweep import SweepProgress
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Stop, TajoError
+from tajo_pipelines.operations.check import Checked, check
+from tajo_pipelines.operations.preview import preview
+from tajo_pipelines.operations.publish import publish
+from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
+from tajo_pipelines.rules.environment import Environment
+from tajo_pipelines.rules.sync import BudgetSettings
+from tajo_pipelines.sandbox import Sandbox
+from tajo_pipelines.state.database import Database
+
+_DAYS = 3
+
+
+def first_load(sync: Sync) -> Iterator[launch.Ending | SweepProgress]:
+    """What a new user does, in order."""
+    preview(sync, examples=0)
+    publish(sync)
+    yield launch.tick(sync)
+    if not sync.kind.sends_history:
+        yield launch.backfill(sync, Request((sync.rule.start_date, sync.clock.now().date())))
+    yield launch.sweep(sync, repair=True)
+
+
+def rehearse(syncs: Sequence[Sync]) -> list[Checked]:
+    """Nothing of the user's is touched: not their state, credentials, services or alert URL."""
+    results = []
+    for account in dict.fromkeys(sync.rule.brevo_account for sync in syncs):
+        with tempfile.TemporaryDirectory(prefix="tajo-check-") as home:
+            stand_ins = _stand_ins([sync for sync in syncs if sync.rule.brevo_account == account], home)
+            for sync in stand_ins:
+                _load(sync)
+            results += [result for sync in stand_ins for result in check(sync)]
+            stand_ins[0].db.close()
+    return results
+
+
+def _load(sync: Sync) -> None:
+    try:
+        for step in first_load(sync):
+            if isinstance(step, tuple) and step[1]:
+                raise step[1]
+    except TajoError as error:
+        raise Stop(error.code, f"On the sandbox, {sync.name} failed: {error.cause}", error.fix) from None
+
+
+def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
+    """The syncs of one account, and so of one shop."""
+    sandbox, real = Sandbox(), syncs[0].host
+    shop, account = sandbox.add_shop(syncs[0].shop.domain, throttled=False), sandbox.add_account(plan=None)
+    shop.seed(customers=120, orders=80, days=_DAYS)
+    for rule in (sync.rule for sync in syncs if isinstance(sync.rule, ContactsRule)):
+        account.lists[rule.list_id] = "Subscribers"
+        account.attributes |= {name: FIELDS[field].brevo_type for name, field in rule.attributes.items()}
+    variables = {"TAJO_HOME": home, "TOKEN": shop.access_token, "KEY": account.api_key}
+    environment = Environment(real.environment.config, variables)
+    db = Database(environment.state_url, real.clock)
+    host = replace(real, environment=environment, db=db, alerts=Alerts(), transport=sandbox.transport())
+    # Only settings outside the digest change, so that it takes seconds.
+    start = real.clock.now().date() - timedelta(days=_DAYS)
+    quick = {"start_date": start, "budget": BudgetSettings(), "retry_waits_seconds": ()}
+    return [
+        replace(
+            sync,
+            rule=sync.rule.model_copy(update=quick),
+            shop=Shop(domain=shop.domain, access_token_env="TOKEN"),
+            account=BrevoAccount(api_key_env="KEY", requests_per_second=10_000),
+            host=host,
+        )
+        for sync in sorted(syncs, key=lambda sync: sync.kind.schedule_offset_minutes)
+    ]

@@ -1,0 +1,35 @@
+import threading
+from typing import Annotated
+
+import typer
+
+from tajo_pipelines.cli import serving
+from tajo_pipelines.cli.output import say
+
+_MOST_RECORDS = 1_000_000
+
+
+def command(
+    customers: Annotated[int, typer.Option(min=0, max=_MOST_RECORDS, help="Customers in the shop.")] = 200,
+    orders: Annotated[int, typer.Option(min=0, max=_MOST_RECORDS, help="Orders in the shop.")] = 150,
+    shopify_port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8801,
+    brevo_port: Annotated[int, typer.Option(min=0, max=65_535, help="0 picks a free one.")] = 8802,
+) -> None:
+    """Serve a stand-in Shopify and Brevo on loopback, and print the settings to reach them."""
+    from tajo_pipelines.sandbox import Sandbox
+
+    serving.require_free(serving.LOOPBACK, shopify_port, "--shopify-port")
+    serving.require_free(serving.LOOPBACK, brevo_port, "--brevo-port")
+    if shopify_port == brevo_port != 0:
+        raise typer.BadParameter("The two ports must differ.")
+    sandbox = Sandbox()
+    sandbox.keep_bodies = False
+    shop, account = sandbox.add_shop(), sandbox.add_account()
+    shop.seed(customers, orders)
+    with sandbox.serve(shopify_port, brevo_port) as urls, serving.until_stopped():
+        say(f"# A sample shop of {customers:,} customers and {orders:,} orders, and an empty Brevo account.")
+        say("# Ctrl-C stops them. To use them, in another terminal:")
+        say(f"export SHOPIFY_ACCESS_TOKEN={shop.access_token}")
+        say(f"export BREVO_API_KEY={account.api_key}")
+        say(f"tajo init --shop {shop.domain} --shopify-url {urls.shopify} --brevo-url {urls.brevo}")
+        threading.Event().wait()

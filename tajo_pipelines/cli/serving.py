@@ -1,0 +1,81 @@
+"""What the commands that keep running share: ports, the sample sandbox, and Dagster's processes."""
+
+import signal
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib import resources
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tajo_pipelines.errors import BadInput, Stop
+
+if TYPE_CHECKING:
+    from tajo_pipelines.rules.environment import Environment
+
+LOOPBACK = "127.0.0.1"
+Port = Annotated[int, typer.Option(min=1, max=65_535, help="The port of the Dagster UI.")]
+
+
+def require_free(host: str, port: int, option: str) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        cause = f"Cannot listen on {host}:{port}: {str(error.strerror).split(' (')[0]}."
+        raise BadInput(
+            "port_taken", cause, f"Stop what is using it, or choose another with {option}."
+        ) from None
+
+
+@contextmanager
+def until_stopped() -> Iterator[None]:
+    """Ctrl-C and SIGTERM both end the block cleanly."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def run_dagster(
+    environment: "Environment",
+    variables: dict[str, str],
+    arguments: list[str],
+    each_minute: Callable[[], object] = lambda: None,
+) -> None:
+    """The webserver, the daemon and the code server, until someone stops them."""
+    from tajo_pipelines.defs.storage import dagster_home
+
+    home = dagster_home(environment)
+    (home / "dagster.yaml").write_bytes(_project_file(environment, "dagster.yaml").read_bytes())
+    variables = variables | {
+        "TAJO_CONFIG": str(environment.config),
+        "TAJO_HOME": str(environment.home),
+        "DAGSTER_HOME": str(home),
+        "DAGSTER_DISABLE_TELEMETRY": "1",
+        "PYTHONWARNINGS": "ignore:Function `dev_command`",
+    }
+    workspace = str(_project_file(environment, "workspace.yaml"))
+    command = [sys.executable, "-m", "dagster", "dev", "--workspace", workspace, *arguments]
+    # Away from the project's .env: Dagster would load it once, and a rotated secret would go unseen.
+    with until_stopped(), subprocess.Popen(command, cwd=home, env=variables) as dagster:
+        try:
+            while dagster.poll() is None:
+                with suppress(subprocess.TimeoutExpired):
+                    dagster.wait(60)
+                each_minute()
+        finally:
+            dagster.terminate()
+            dagster.wait()
+        if dagster.returncode:
+            raise Stop("dagster_stopped", "Dagster stopped.", "Its messages above say why.")
+
+
+def _project_file(environment: "Environment", name: str) -> Path:
+    own = environment.config.parent / name
+    return own if own.is_file() else Path(str(resources.files("tajo_pipelines") / "defs" / name))

@@ -1,0 +1,43 @@
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import typer
+
+from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
+from tajo_pipelines.cli.output import say, show_json, show_table
+from tajo_pipelines.clock import seconds, span
+
+if TYPE_CHECKING:
+    from tajo_pipelines.operations.status import SyncStatus
+
+
+def command(names: SyncNames = None, as_json: AsJson = False) -> None:
+    """Show every sync's health. Exits 1 when one needs a person."""
+    from tajo_pipelines.operations.status import status
+    from tajo_pipelines.state import outbox
+
+    with open_project() as project:
+        statuses = [status(sync) for sync in chosen(project, names, every=not names)]
+        with project.host.db.read() as tx:
+            unsent = outbox.count(tx)
+        now = project.host.clock.now()
+    if as_json:
+        show_json({"syncs": statuses, "alerts_unsent": unsent})
+    else:
+        show_table(("Sync", "State", "Lag", "Last run", "Lease"), (_row(entry, now) for entry in statuses))
+        for entry in statuses:
+            for finding in entry.findings:
+                style = "red" if finding.severity == "error" else "yellow"
+                say(f"\n{entry.sync}, {finding.severity}, {finding.check}: {finding.message}", style)
+        if unsent:
+            say(f"\nAlerts waiting to be sent: {unsent}. If they stay, run `tajo doctor`.", "yellow")
+    if any(entry.needs_person for entry in statuses):
+        raise typer.Exit(1)
+
+
+def _row(entry: "SyncStatus", now: datetime) -> tuple[str, ...]:
+    run, last = entry.last_run, "none"
+    if run and run.finished_at:
+        last = f"{run.status} {span(now - run.finished_at)} ago, read {run.read:,}"
+    lag = "-" if entry.lag_seconds is None else span(seconds(entry.lag_seconds))
+    return entry.sync, entry.state, lag, last, entry.lease
