@@ -17,6 +17,8 @@ from tajo_pipelines.shopify.replies import check_status, error_codes, sound_data
 
 API_VERSION = "2026-10"
 _MAX_THROTTLES = 60
+# Another run's new token may revoke ours the moment that we get it.
+_MAX_RENEWALS = 3
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,7 @@ class ShopifyClient:
         for throttles in range(_MAX_THROTTLES):
             # The bucket is shared with every other run on this shop, so it can be emptier than we think.
             self._pace(document, at_least=min(0.25 * throttles, 10))
-            response = self._post(document, variables)
-            if response.status_code == 401 and self._token.discard():
-                response = self._post(document, variables)
+            response = self._post_with_valid_token(document, variables)
             if response.status_code == 429:
                 self._supervisor.wait(_retry_after(response))
                 continue
@@ -84,6 +84,16 @@ class ShopifyClient:
             wait = max(wait, self._bucket.seconds_until(self._costs.get(document, 0), self._clock.now()))
         if wait > 0:
             self._supervisor.wait(wait + 0.01)
+
+    def _post_with_valid_token(self, document: str, variables: dict[str, object]) -> httpx.Response:
+        response = self._post(document, variables)
+        for renewals in range(_MAX_RENEWALS):
+            if response.status_code != 401 or not self._token.discard():
+                break
+            if renewals:
+                self._supervisor.wait(renewals)
+            response = self._post(document, variables)
+        return response
 
     def _post(self, document: str, variables: dict[str, object]) -> httpx.Response:
         token = self._token.get(self._http, self._supervisor)
@@ -105,7 +115,8 @@ class ShopifyClient:
         status = cost.get("throttleStatus") or {}
         if status.get("restoreRate") and "MAX_COST_EXCEEDED" not in error_codes(body):
             self._costs[document] = cost.get("requestedQueryCost") or 0
-            self._bucket = _Bucket(status["currentlyAvailable"], status["restoreRate"], self._clock.now())
+            available = status.get("currentlyAvailable") or 0
+            self._bucket = _Bucket(available, status["restoreRate"], self._clock.now())
 
     def _time_of(self, response: httpx.Response) -> datetime:
         try:
@@ -123,6 +134,6 @@ def _json(response: httpx.Response) -> dict[str, Any]:
 
 def _retry_after(response: httpx.Response) -> float:
     try:
-        return min(float(response.headers["retry-after"]), 600)
+        return min(max(0, float(response.headers["retry-after"])), 600)
     except (KeyError, ValueError):
         return 1

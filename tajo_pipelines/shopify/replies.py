@@ -18,6 +18,7 @@ _STATUSES = {
     404: ("shopify_no_shop", "Shopify knows no open shop at this address.", "Check `domain` in tajo.yaml."),
     423: ("shopify_locked", "The shop is locked.", "The shop's owner must contact Shopify support."),
 }
+_FINAL_CODES = {"SHOP_INACTIVE", "INVALID_VARIABLE", "MAX_INPUT_SIZE_EXCEEDED"}
 
 
 class TooDear(Stop):
@@ -103,6 +104,7 @@ def _graphql_error(body: dict[str, Any]) -> TajoError:
         )
     if "BAD_REQUEST" in codes:
         return CursorRefused("shopify_bad_request", f"Shopify refused the request: {message}")
-    if codes & {"SHOP_INACTIVE", "undefinedField"}:
+    # Faults in the query itself have camel-case codes, such as undefinedField.
+    if codes & _FINAL_CODES or any(code[:1].islower() for code in codes):
         return Stop("shopify_refused", f"Shopify refused the query: {message}", "Run `tajo doctor`.")
     return Retry("shopify_unavailable", f"Shopify failed: {message}", "If it lasts, see shopifystatus.com.")

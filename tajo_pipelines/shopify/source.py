@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -143,7 +143,13 @@ class Reader:
 
     def by_ids(self, ids: Sequence[str]) -> Page:
         """Those of up to 250 records that exist. The reply had no error, so the others are gone."""
-        reply = self.client.query(self.source.by_ids_query, ids=list(ids))
+        try:
+            reply = self.client.query(self.source.by_ids_query, ids=list(ids))
+        except TooDear:
+            if len(ids) == 1:
+                raise
+            first, rest = self.by_ids(ids[: len(ids) // 2]), self.by_ids(ids[len(ids) // 2 :])
+            return replace(first, nodes=first.nodes + rest.nodes)
         with expecting_shape():
             if len(reply.data["nodes"]) != len(ids):
                 raise Retry("shopify_bad_reply", "Shopify did not answer for every id.")
