@@ -15,7 +15,7 @@ from tajo_pipelines.errors import InDoubt, Retry
 T = TypeVar("T")
 Service = Literal["shopify", "brevo"]
 
-_PERSONAL = re.compile(r"\S+(?:@|%40)\S+|\+?\d[\d ()-]{5,}\d|(?:shp[a-z]{2}_|xkeysib-)\S+")
+_PERSONAL = re.compile(r"\S+(?:@|%40)\S+|\+?\d[\d ().-]{5,}\d|(?:shp[a-z]{2}_|xkeysib-)\S+")
 
 
 class Supervisor(Protocol):
@@ -61,6 +61,8 @@ def http_client(base_url: str, timeout_seconds: float, transport: httpx.BaseTran
         timeout=timeout_seconds,
         transport=transport,
         verify=_certificates(),
+        # Plain http is for loopback, and a proxy named in the environment would read the credentials.
+        trust_env=base_url.startswith("https:"),
         headers={"Accept": "application/json", "User-Agent": "tajo-pipelines"},
     )
 

@@ -114,6 +114,8 @@ def _bring_up_to_date(spec):
     # The spec gives this reply an example but no schema.
     listing = {"required": ["orders", "count"], "properties": {"orders": {"type": "array"}, "count": integer}}
     paths["/orders"]["get"]["responses"]["200"] = {"content": {"application/json": {"schema": listing}}}
+    # From Brevo's changelog of 2 November 2026.
+    paths["/orders"]["get"]["parameters"].append({"name": "secondarySortByModifiedAt", "schema": boolean})
 
     schemas["errorModel"]["required"].remove("code")
     account = schemas["getAccount"]["allOf"][1]["properties"]
@@ -165,6 +167,8 @@ def _body_schema(message):
 def _from_text(value, schema):
     if schema.get("type") == "array":
         return [_from_text(item, schema["items"]) for item in (value if isinstance(value, list) else [value])]
+    if schema.get("type") == "boolean":
+        return {"true": True, "false": False}.get(value, value)
     return int(value) if schema.get("type") == "integer" and str(value).isdecimal() else value
 
 

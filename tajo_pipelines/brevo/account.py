@@ -1,6 +1,7 @@
 """The Brevo account: who it is, and its lists, attributes and ecommerce settings."""
 
 import hashlib
+import itertools
 from urllib.parse import quote
 
 from tajo_pipelines.brevo.client import BrevoClient
@@ -33,8 +34,11 @@ class _Currency(Model):
     code: str
 
 
-def identity(client: BrevoClient) -> str:
-    account = client.call("GET", "/account")
+def identity(client: BrevoClient, known: str | None = None) -> str:
+    """An account that is already `known` is only confirmed, and not while the allowance is used up."""
+    account = client.get_if_free("/account") if known else client.call("GET", "/account")
+    if account is None:
+        return str(known)
     # Older replies name only the owner's address, which we must not store.
     name = account.get("organization_id") or account.get("email")
     if not name:
@@ -61,12 +65,13 @@ def list_name(client: BrevoClient, list_id: int) -> str | None:
 
 def lists(client: BrevoClient) -> dict[int, str]:
     found: dict[int, str] = {}
-    while True:
-        params = {"limit": _LISTS_PER_PAGE, "offset": len(found), "sort": "asc"}
+    for offset in itertools.count(step=_LISTS_PER_PAGE):
+        params = {"limit": _LISTS_PER_PAGE, "offset": offset, "sort": "asc"}
         page = _Lists.parse(client.call("GET", "/contacts/lists", params=params)).lists
         found |= {entry.id: entry.name for entry in page}
         if len(page) < _LISTS_PER_PAGE:
-            return found
+            break
+    return found
 
 
 def currency(client: BrevoClient) -> str | None:

@@ -7,7 +7,8 @@ from typing import Any
 import httpx
 from pydantic_core import to_json
 
-from tajo_pipelines.brevo.pacing import Bucket, Pacer
+from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import body_of, no_reply
 from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
 from tajo_pipelines.errors import Retry
@@ -51,24 +52,35 @@ class BrevoClient:
         request = self._http.build_request(method, path, params=params, content=content)
         return with_quick_retries(lambda: self._send(request, Bucket.of(path), is_bulk), self._supervisor)
 
+    def get_if_free(self, path: str) -> dict[str, Any] | None:
+        """A read that is not worth waiting for: None while the hourly allowance is used up."""
+        if self.pacer.allowance_wait(is_bulk=False):
+            return None
+        response = self._exchange(self._http.build_request("GET", path), Bucket.ALLOWANCE, is_bulk=False)
+        return None if response.status_code == 429 else body_of(response, is_write=False)
+
     def close(self) -> None:
         self._http.close()
 
     def _send(self, request: httpx.Request, bucket: Bucket, is_bulk: bool) -> dict[str, Any]:
-        is_write = request.method != "GET"
         throttles, throttled_seconds = 0, 0.0
         while throttled_seconds < _MAX_THROTTLED_SECONDS:
-            self.pacer.wait_turn(bucket, is_bulk=is_bulk)
-            self._supervisor.before_call("brevo", is_write=is_write)
-            try:
-                response = self._http.send(request)
-            except httpx.RequestError as error:
-                raise no_reply(error, is_write=is_write) from None
-            self.pacer.learn(bucket, response)
+            response = self._exchange(request, bucket, is_bulk)
             if response.status_code != 429:
-                return body_of(response, is_write=is_write)
+                return body_of(response, is_write=request.method != "GET")
             throttled_seconds += self.pacer.back_off(bucket, response, throttles)
             throttles += 1
         raise Retry(
             "brevo_throttled", "Brevo has throttled us for two hours.", "Is another tool on this account?"
         )
+
+    def _exchange(self, request: httpx.Request, bucket: Bucket, is_bulk: bool) -> httpx.Response:
+        is_write = request.method != "GET"
+        self.pacer.wait_turn(bucket, is_bulk=is_bulk)
+        self._supervisor.before_call("brevo", is_write=is_write)
+        try:
+            response = self._http.send(request)
+        except httpx.RequestError as error:
+            raise no_reply(error, is_write=is_write) from None
+        self.pacer.learn(bucket, response)
+        return response

@@ -24,6 +24,8 @@ def get(
     client: BrevoClient, identifier: str | int, by: IdentifierType, days: tuple[date, date] | None = None
 ) -> Contact | None:
     """One contact with its statistics, which cover `days` or else the last 90."""
+    if _is_no_address(identifier, by):
+        return None
     window = {"startDate": str(days[0]), "endDate": str(days[1])} if days else {}
     try:
         return Contact.parse(client.call("GET", _path(identifier), params={"identifierType": by, **window}))
@@ -54,6 +56,8 @@ def update(client: BrevoClient, contact_id: int, body: dict[str, Any]) -> None:
 
 def delete(client: BrevoClient, identifier: str | int, by: IdentifierType) -> bool:
     """False if there was nothing to delete."""
+    if _is_no_address(identifier, by):
+        return False
     try:
         client.call("DELETE", _path(identifier), params={"identifierType": by})
     except Rejected as refusal:
@@ -82,6 +86,11 @@ def is_import_over(client: BrevoClient, process_id: int) -> bool:
     except NotFound:
         return True
     return process.status in ("completed", "failed", "cancelled")
+
+
+def _is_no_address(identifier: str | int, by: IdentifierType) -> bool:
+    # In a path, a word such as `lists` or `..` would name another endpoint.
+    return by == "email_id" and "@" not in str(identifier)
 
 
 def _means_absent(refusal: Rejected, by: IdentifierType) -> bool:

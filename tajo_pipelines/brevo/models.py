@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 from pydantic.alias_generators import to_camel
 
 from tajo_pipelines.brevo.replies import bad_reply
@@ -13,6 +13,12 @@ Time = Annotated[datetime, AfterValidator(lambda at: at if at.tzinfo else at.rep
 
 class Model(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, body: Any) -> Any:
+        # An optional part may be null as well as absent.
+        return {k: v for k, v in body.items() if v is not None} if isinstance(body, dict) else body
 
     @classmethod
     def parse(cls, body: dict[str, Any], *, is_write: bool = False) -> Self:

@@ -24,5 +24,7 @@ def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
 
 def page(client: BrevoClient, modified_since: datetime, offset: int) -> list[StoredOrder]:
     since = stamp(modified_since).replace("Z", ".000Z")
-    params = {"limit": PAGE_SIZE, "offset": offset, "sort": "asc", "modifiedSince": since}
+    # Orders created in one second may otherwise change places between two pages.
+    stable = {"sort": "asc", "secondarySortByModifiedAt": True}
+    params = {"limit": PAGE_SIZE, "offset": offset, "modifiedSince": since, **stable}
     return OrderPage.parse(client.call("GET", "/orders", params=params, is_bulk=True)).orders

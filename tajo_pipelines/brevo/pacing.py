@@ -8,10 +8,11 @@ import threading
 from collections import defaultdict, deque
 from contextlib import suppress
 from datetime import datetime, timedelta
-from enum import StrEnum
 
 import httpx
 
+from tajo_pipelines.brevo.limits import EVERY_PLAN, stated_in
+from tajo_pipelines.brevo.limits import Bucket as Bucket
 from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
 from tajo_pipelines.errors import Retry
@@ -19,26 +20,12 @@ from tajo_pipelines.rules.connections import BrevoAccount
 from tajo_pipelines.state import allowance, paces
 from tajo_pipelines.state.database import Database
 
-
-class Bucket(StrEnum):
-    CONTACTS = "contacts"
-    ORDERS = "orders"
-    ALLOWANCE = "allowance"
-
-    @classmethod
-    def of(cls, path: str) -> "Bucket":
-        if path.startswith("/contacts"):
-            return cls.CONTACTS
-        # Brevo does not say where the batch endpoint counts, so assume the scarce bucket.
-        return cls.ORDERS if path == "/orders/status" else cls.ALLOWANCE
-
-
-_EVERY_PLAN = {Bucket.CONTACTS: 10.0, Bucket.ORDERS: 5.0, Bucket.ALLOWANCE: 100.0}
 # Calls do not arrive as evenly as they leave.
 _MARGIN = 0.98
 # Bulk work leaves this much of the allowance to the checks that begin other runs.
 _BULK_SHARE = 0.85
 _HOUR = timedelta(hours=1, seconds=1)
+_LONGEST_GUESS = 300
 
 
 class Pacer:
@@ -59,7 +46,7 @@ class Pacer:
         """Calls a second; for the allowance, calls an hour."""
         is_hourly = bucket is Bucket.ALLOWANCE
         chosen = self._settings.hourly_allowance if is_hourly else self._settings.requests_per_second
-        return chosen or self._stated.get(bucket) or _EVERY_PLAN[bucket]
+        return chosen or self._stated.get(bucket) or EVERY_PLAN[bucket]
 
     def recall(self, bucket: Bucket) -> float:
         """The limit, after asking the database what earlier runs learned of it."""
@@ -98,28 +85,31 @@ class Pacer:
         return max(0, (free_at - now).total_seconds())
 
     def learn(self, bucket: Bucket, response: httpx.Response) -> None:
-        stated = _header(response, "limit")
-        # The headers may describe either window. No plan allows 1,000 calls a second.
-        if stated and bucket is not Bucket.ALLOWANCE and stated >= 1_000:
-            stated /= 3_600
-        if stated and stated != self._stated.get(bucket):
-            self._stated[bucket] = stated
-            # The call is answered: a database fault must not make it look unsent.
-            with suppress(Retry), self._db.write() as tx:
-                paces.lock(tx, self.account_id, bucket)
-                paces.change(tx, self.account_id, bucket, stated_limit=stated)
+        stated = stated_in(response, bucket)
+        # The call is answered: a database fault must not make it look unsent.
+        with suppress(Retry):
+            if stated.limit and stated.limit != self._stated.get(bucket):
+                self._stated[bucket] = stated.limit
+                with self._db.write() as tx:
+                    paces.lock(tx, self.account_id, bucket)
+                    paces.change(tx, self.account_id, bucket, stated_limit=stated.limit)
+            # Other tools spend the limits too. A second's window ends by itself before our next turn.
+            if stated.spent_for > 1:
+                self._hold(bucket, stated.spent_for)
 
     def back_off(self, bucket: Bucket, response: httpx.Response, throttles: int) -> float:
         """After a 429, hold back everyone on the account, and say for how long."""
-        reset = _header(response, "reset") or 1
-        # The reset may be in milliseconds or for the wrong window, so trust it a little more each time.
-        wait = min(max(reset, 2.0**throttles / 4), 4.0**throttles, 3_600)
+        # The headers may describe another window than the one that is used up.
+        wait = max(stated_in(response, bucket).spent_for, min(2.0**throttles, _LONGEST_GUESS))
+        self._hold(bucket, wait)
+        return wait
+
+    def _hold(self, bucket: Bucket, wait: float) -> None:
         with self._lock, self._db.write() as tx:
             self._turns[bucket].clear()
             pace = paces.lock(tx, self.account_id, bucket)
             until = self._db.time(tx) + seconds(wait)
             paces.change(tx, self.account_id, bucket, next_at=max(until, pace.next_at or until))
-        return wait
 
     def _book(self, bucket: Bucket) -> list[datetime]:
         """Take a twentieth of a second's turns, as times on our own clock."""
@@ -136,10 +126,3 @@ class Pacer:
         if pace.stated_limit:
             self._stated.setdefault(bucket, pace.stated_limit)
         return pace
-
-
-def _header(response: httpx.Response, name: str) -> float | None:
-    try:
-        return max(0, int(response.headers[f"x-sib-ratelimit-{name}"]))
-    except (KeyError, ValueError):
-        return None

@@ -43,7 +43,7 @@ def no_reply(error: httpx.RequestError, *, is_write: bool) -> Retry:
 def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
     """The JSON of a successful reply. An update's has none."""
     try:
-        body = dict(from_json(response.content)) if response.content else {}
+        body = dict(from_json(response.content)) if response.content or not is_write else {}
     except (ValueError, TypeError):
         if response.is_success:
             raise bad_reply(is_write=is_write) from None
@@ -83,14 +83,17 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> Ta
         return Rejected("address_refused", "Brevo's proxy refuses to look up this address.")
     if status in (402, 403) or code in _ACCOUNT_CODES:
         return Forbidden("brevo_forbidden", said, "Run `tajo doctor`.")
-    if status == 404 and body:
+    # A path that Brevo does not have is a 404 too, and must not pass for a missing contact.
+    if status == 404 and body and "route" not in message.lower():
         return NotFound("not_found", said)
     if status in (400, 413, 422):
-        return _refusal(body, message, said)
+        is_of_contact = "/contacts" in response.request.url.path
+        particular = _contact_refusal(body, message, said) if is_of_contact else None
+        return particular or Rejected(redact(code or "refused"), said)
     return Stop("brevo_refused", said, "Check `base_url` in tajo.yaml; it should end in /v3.")
 
 
-def _refusal(body: dict[str, Any], message: str, said: str) -> Rejected:
+def _contact_refusal(body: dict[str, Any], message: str, said: str) -> Rejected | None:
     clashes = {str(name).lower() for name in (body.get("metadata") or {}).get("duplicate_identifiers") or []}
     if not clashes and (body.get("code") == "duplicate_parameter" or "already" in message):
         clashes = set(re.findall(r"\b(?:email|ext_id|sms)\b", message.lower())) or {"email"}
@@ -102,4 +105,4 @@ def _refusal(body: dict[str, Any], message: str, said: str) -> Rejected:
         return NumberRefused("number_shared", said)
     if re.search(r"invalid (phone|sms)", message, re.I):
         return NumberRefused("number_refused", said)
-    return Rejected(redact(body.get("code") or "refused"), said)
+    return None

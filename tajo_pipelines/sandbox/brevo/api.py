@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from ..exchange import Reply, Request
 from . import contact_reads, contact_writes, imports, orders, setup
 from .account import Account
-from .errors import Refusal, not_found
+from .errors import Refusal
 
 UNKNOWN_ADDRESS = (
     "We have detected you are using an unrecognised IP address 203.0.113.7. "
@@ -73,4 +73,4 @@ def _route(account: Account, request: Request, path: str) -> Reply:
             if request.method not in endpoints:
                 raise Refusal("Method not allowed", "method_not_allowed", 405)
             return endpoints[request.method](account, request, *map(unquote, match.groups()))
-    raise not_found("Route")
+    raise Refusal("Invalid route/ method passed", "not_found", 404)

@@ -125,6 +125,8 @@ def _search(account: Account, params: Params) -> list[str]:
         ids = [id for id in ids if created(id) >= start]
     if start := since(params, "modifiedSince"):
         ids = [id for id in ids if modified(id) >= start]
+    if params.get("secondarySortByModifiedAt") == "true":
+        ids.sort(key=modified)
     return sorted(ids, key=created)
 
 
