@@ -87,7 +87,10 @@ class Buyers:
             run.budget.check()
             try:
                 return self._create(orders[0], _creation(buyer_of(order), view.here, run.now()))
-            except (Overtaken, Taken):
+            except Taken:
+                # The contact exists, even if Brevo will not let us look it up.
+                return None
+            except Overtaken:
                 view = look_and_learn(run, Finder(run.connection), [buyer_of(order)])[0]
             except Rejected as refusal:
                 result = Result(Outcome.REJECTED, refusal.code, refusal.cause)

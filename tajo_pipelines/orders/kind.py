@@ -5,7 +5,8 @@ from datetime import datetime
 from typing import Any
 
 from tajo_pipelines.brevo import account
-from tajo_pipelines.brevo.pacing import Bucket
+from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.orders import BATCH_ORDERS
 from tajo_pipelines.contacts.finder import Finder
 from tajo_pipelines.contacts.forecast import page_through
 from tajo_pipelines.engine import publication
@@ -16,7 +17,7 @@ from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.sweep import Sweep
 from tajo_pipelines.errors import Stop, TajoError
 from tajo_pipelines.orders.buyers import buyer_of, objection
-from tajo_pipelines.orders.mapping import WantedOrder, amount_of, map_order, status_of
+from tajo_pipelines.orders.mapping import WantedOrder, amount_of, is_recent, map_order, status_of
 from tajo_pipelines.orders.rule import OrdersRule
 from tajo_pipelines.orders.source import ORDERS, Order
 from tajo_pipelines.orders.writer import OrdersWriter
@@ -47,7 +48,7 @@ class Orders(Kind[OrdersRule, WantedOrder]):
     zero_record_runs = 0
     schedule_offset_minutes = 5
     automation_warning = (
-        "New orders can fire Brevo automations. Orders placed before the first scheduled run are sent "
+        "A new order can fire Brevo automations, once. Orders placed before the first scheduled run are sent "
         "only by a backfill, as history, and fire none."
     )
 
@@ -84,11 +85,11 @@ class Orders(Kind[OrdersRule, WantedOrder]):
         )
 
     def target_problems(self, rule: OrdersRule, connection: Connection) -> list[TajoError]:
-        theirs, ours = account.currency(connection.brevo), connection.shop.currency
+        theirs = account.currency(connection.brevo)
         if theirs is None:
             fix = "Activate it with `tajo doctor --fix`; it is usable about five minutes later."
             return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]
-        if theirs != ours:
+        if theirs != (ours := connection.shop.currency):
             cause = f"The shop sells in {ours}, but Brevo would show every amount as {theirs}."
             return [
                 Stop("currency_mismatch", cause, f"Set the currency to {ours} in Brevo's ecommerce settings.")
@@ -101,7 +102,10 @@ class Orders(Kind[OrdersRule, WantedOrder]):
     def seconds_to_write(
         self, rule: OrdersRule, connection: Connection, item: Item[WantedOrder], *, in_bulk: bool
     ) -> float:
-        return 1 / connection.brevo.pacer.recall(Bucket.ORDERS)
+        pacer = connection.brevo.pacer
+        if is_recent(item.wanted.created_at, connection.sync.clock.now(), rule.live_hours):
+            return 1 / pacer.recall(Bucket.ORDERS)
+        return 3_600 / pacer.recall(Bucket.ALLOWANCE) / BATCH_ORDERS
 
     def forecast(
         self, rule: OrdersRule, connection: Connection, items: Sequence[Item[WantedOrder]], read_at: datetime

@@ -9,7 +9,7 @@ from tajo_pipelines.brevo.client import number
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.contacts.consent import Consent
 from tajo_pipelines.contacts.mapping import email_consent, normal_address
-from tajo_pipelines.engine.items import Item, fingerprint
+from tajo_pipelines.engine.items import Delivery, Item, fingerprint
 from tajo_pipelines.orders.rule import OrdersRule
 from tajo_pipelines.orders.source import Line, Order
 from tajo_pipelines.shopify.ids import short_id
@@ -24,18 +24,25 @@ class WantedOrder:
     payload: dict[str, Any] = field(repr=False)
 
 
-def is_live(created_at: datetime, lane_began_at: datetime | None, now: datetime, live_hours: float) -> bool:
-    """Only a live order may fire automations, and only the schedule sends it."""
-    return (
-        lane_began_at is not None
-        and created_at >= lane_began_at
-        and now - created_at < timedelta(hours=live_hours)
-    )
+def is_recent(created_at: datetime, now: datetime, live_hours: float) -> bool:
+    return now - created_at < timedelta(hours=live_hours)
+
+
+def is_live(
+    order: Delivery[WantedOrder], lane_began_at: datetime | None, now: datetime, live_hours: float
+) -> bool:
+    """Only a live order may fire automations, and only the schedule sends it.
+
+    Once Brevo has it, it is live no more: a refund must not thank the buyer a second time.
+    """
+    created_at, was_sent = order.item.wanted.created_at, order.state and order.state.written_at
+    is_new = lane_began_at is not None and created_at >= lane_began_at and not was_sent
+    return is_new and is_recent(created_at, now, live_hours)
 
 
 def receipt(status: str, amount: float, updated_at: datetime) -> str:
-    """What reading an order back from Brevo must show."""
-    return fingerprint(status, f"{amount:.2f}", stamp(updated_at))
+    """What reading an order back from Brevo must show. Its time leads, so that receipts sort by it."""
+    return f"{stamp(updated_at)} {fingerprint(status, f'{amount:.2f}')}"
 
 
 def status_of(order: Order) -> str:
@@ -61,7 +68,7 @@ def map_order(rule: OrdersRule, order: Order) -> Item[WantedOrder]:
         consent = email_consent(current, require_double_opt_in=rule.require_double_opt_in)
         filtered = None if consent is Consent.GIVEN else "no_consent"
     payload = {} if filtered else _payload(order, email)
-    # Shopify moves `updatedAt` for notes and tags too, and a resend may fire an automation again.
+    # Shopify moves `updatedAt` for notes and tags too, which are no reason to write.
     payload_hash = fingerprint(filtered, order.currency_code, payload)
     payload["updatedAt"] = stamp(order.updated_at)
     customer_id = order.customer.id if order.customer else None

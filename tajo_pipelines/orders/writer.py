@@ -1,14 +1,13 @@
 """Writing orders: live ones singly, all others in batches that fire no automation."""
 
-from collections.abc import Iterator, Sequence
-
-from pydantic_core import to_json
+from collections.abc import Sequence
 
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.parallel import in_parallel
 from tajo_pipelines.engine.run import Run
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.orders.batches import Search, how_many_fit
 from tajo_pipelines.orders.buyers import Buyers
 from tajo_pipelines.orders.mapping import WantedOrder, is_live, receipt
 from tajo_pipelines.orders.rule import OrdersRule
@@ -36,11 +35,10 @@ class OrdersWriter:
             began_at = cursors.get(tx, run.sync.name, Lane.SCHEDULED).began_at
         live, history, left_out = [], [], []
         for delivery in deliveries:
-            order = delivery.item.wanted
-            if order.currency != run.connection.shop.currency:
+            if delivery.item.wanted.currency != run.connection.shop.currency:
                 # Brevo orders have no currency, so its amount would be counted in the wrong one.
                 left_out.append((delivery, Result(Outcome.FILTERED, "other_currency")))
-            elif not is_live(order.created_at, began_at, now, self._rule.live_hours):
+            elif not is_live(delivery, began_at, now, self._rule.live_hours):
                 history.append(delivery)
             elif run.lane is Lane.SCHEDULED:
                 live.append(delivery)
@@ -54,10 +52,9 @@ class OrdersWriter:
             threads = run.sync.account.requests_in_flight
             in_parallel(self._send_live, self._buyers.provide_for(group), threads, run.stopping)
             run.journal.stop_if_broken()
-        for batch in self._batches(history):
-            run.checkpoint()
-            self._await_allowance()
-            self._send_history(self._buyers.provide_for(batch))
+        # An order that Brevo refused before would probably sink the others' batch again.
+        self._send_history([d for d in history if not _was_rejected(d)], Search(brevo.BATCH_ORDERS))
+        self._send_history([d for d in history if _was_rejected(d)], Search(1))
 
     def write_each(self, deliveries: Orders) -> None:
         self.write_together(deliveries)
@@ -73,42 +70,44 @@ class OrdersWriter:
         else:
             run.journal.settle([(delivery, Result(Outcome.DELIVERED, "live"))])
 
-    def _send_history(self, batch: Orders) -> None:
+    def _send_history(self, orders: Orders, search: Search) -> None:
         run = self._run
-        if not batch:
-            return
-        self._await_allowance()
+        provided_for = 0  # leading orders whose buyers have just been seen in Brevo
+        while orders:
+            run.checkpoint()
+            # Wait before the keys are reserved, so that they are not in doubt for an hour.
+            if wait := run.connection.brevo.pacer.allowance_wait(is_bulk=True):
+                run.wait(wait)
+                provided_for = 0
+            affordable = max(1, provided_for, run.budget.writes_left)
+            count = how_many_fit(orders[: int(min(search.size, affordable))])
+            if count > provided_for:
+                ready = self._buyers.provide_for(orders[provided_for:count])
+                orders = [*orders[:provided_for], *ready, *orders[count:]]
+                provided_for += len(ready)
+            elif self._send_batch(orders[:count], search):
+                orders, provided_for = orders[count:], provided_for - count
+
+    def _send_batch(self, batch: Orders, search: Search) -> bool:
+        """Whether that settled it."""
+        run = self._run
         try:
             with run.journal.calling(batch, "send history"):
                 brevo.send_history(run.connection.brevo, [delivery.item.wanted.payload for delivery in batch])
         except Rejected as refusal:
-            if len(batch) == 1:
-                run.journal.reject(batch[0], refusal)
-                run.journal.stop_if_broken()
-                return
-            # One bad order sinks its batch, and Brevo does not say which.
-            self._send_history(batch[: len(batch) // 2])
-            self._send_history(batch[len(batch) // 2 :])
+            search.refused(len(batch))
+            if len(batch) > 1:
+                return False
+            run.journal.reject(batch[0], refusal)
+            run.journal.stop_if_broken()
         else:
+            search.accepted(len(batch))
             run.journal.settle([(delivery, _accepted(delivery)) for delivery in batch])
+        return True
 
-    def _await_allowance(self) -> None:
-        """Wait before the keys are reserved, so that they are not in doubt for an hour."""
-        self._run.wait(self._run.connection.brevo.pacer.allowance_wait(is_bulk=True))
 
-    def _batches(self, deliveries: Orders) -> Iterator[Orders]:
-        batch: list[Delivery[WantedOrder]] = []
-        size = 0
-        for delivery in deliveries:
-            length = len(to_json(delivery.item.wanted.payload)) + 1
-            is_full = len(batch) >= min(brevo.BATCH_ORDERS, self._run.budget.writes_left)
-            if batch and (is_full or size + length > brevo.BATCH_BYTES):
-                yield batch
-                batch, size = [], 0
-            batch.append(delivery)
-            size += length
-        if batch:
-            yield batch
+def _was_rejected(delivery: Delivery[WantedOrder]) -> bool:
+    return delivery.state is not None and delivery.state.outcome == Outcome.REJECTED
 
 
 def _accepted(delivery: Delivery[WantedOrder]) -> Result:

@@ -1,0 +1,13 @@
+import pytest
+
+from ..world import ORDERS
+
+
+@pytest.fixture
+def started(world):
+    """The orders schedule has run once, so an order placed from now on is live."""
+    world.publish()
+    world.tick(ORDERS)
+    world.clock.advance(minutes=1)
+    world.sandbox.log.clear()
+    return world
