@@ -1,10 +1,11 @@
 """What delivering customers would do, and why, found out by reading only."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import datetime
 
 from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.brevo.models import ContactPage
 from tajo_pipelines.contacts.finder import Finder, FindMany
 from tajo_pipelines.contacts.mapping import Wanted
 from tajo_pipelines.contacts.memory import CHANNELS, Place, View, seen_as
@@ -13,6 +14,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item, Result
 from tajo_pipelines.state.contacts import Block
 from tajo_pipelines.state.directory import Seen
+from tajo_pipelines.state.records import RecordState
 
 
 def forecast(
@@ -45,6 +47,17 @@ def forecast(
     return forecasts
 
 
+def number_refusal(item: Item[Wanted], state: RecordState | None) -> str | None:
+    """Why Brevo would not have this very version's number. Only a write can find that out."""
+    if (
+        state
+        and state.settled_hash == item.payload_hash
+        and state.reason in ("number_shared", "number_refused")
+    ):
+        return state.reason
+    return None
+
+
 def _plan(connection: Connection, wanted: Wanted, view: View, read_at: datetime) -> Step | Result:
     return plan(wanted, view, read_at, connection.sync.clock.now(), connection.sync.db.hasher)
 
@@ -54,13 +67,16 @@ def page_through(connection: Connection, addresses: list[str]) -> dict[str, Seen
     if len(addresses) < 10:
         return None
     first = brevo.page(connection.brevo, 0)
-    pages = math.ceil(first.count / brevo.PAGE_SIZE)
-    if pages > len(addresses) // 5:
-        return None
+    is_cheaper = math.ceil(first.count / brevo.PAGE_SIZE) <= len(addresses) // 5
+    return listed_at(connection, addresses, first) if is_cheaper else None
+
+
+def listed_at(connection: Connection, addresses: Collection[str], first: ContactPage) -> dict[str, Seen]:
+    """The contacts at these hashed addresses, from a listing of the whole account."""
     found: dict[str, Seen] = {}
     sought = set(addresses)
-    for number in range(pages):
-        page = brevo.page(connection.brevo, number * brevo.PAGE_SIZE) if number else first
+    for offset in range(0, first.count, brevo.PAGE_SIZE):
+        page = brevo.page(connection.brevo, offset) if offset else first
         listed = (seen_as(connection.sync.db.hasher, contact) for contact in page.contacts)
         found |= {seen.address: seen for seen in listed if seen.address in sought}
     return found
@@ -69,9 +85,6 @@ def page_through(connection: Connection, addresses: list[str]) -> dict[str, Seen
 def _facts(wanted: Wanted, view: View) -> Iterator[str]:
     if view.is_erased:
         return
-    if wanted.email:
-        by_sms = wanted.sms_consent or "given"
-        yield f"Shopify: email consent is {wanted.email_consent}; SMS consent is {by_sms}."
     if view.own and view.own.seen and (view.has_moved or view.here is None):
         yield f"Brevo, at an earlier address: {_describe(view.own, wanted)}"
     if view.here and view.here.seen:

@@ -6,15 +6,14 @@ from datetime import datetime
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.contacts.directory import Directory
-from tajo_pipelines.contacts.forecast import forecast
+from tajo_pipelines.contacts.forecast import forecast, number_refusal
 from tajo_pipelines.contacts.mapping import Wanted, map_gone
 from tajo_pipelines.contacts.memory import value_hash
 from tajo_pipelines.contacts.rule import ContactsRule
 from tajo_pipelines.contacts.suspects import suspects
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Forecast, Item
-from tajo_pipelines.engine.staged import map_nodes
-from tajo_pipelines.engine.sweep import Difference, Sweep
+from tajo_pipelines.engine.sweep import Difference, Sweep, read_afresh
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.state import contacts, cursors, directory, ledger, records, swept
 from tajo_pipelines.state.records import Outcome, RecordState
@@ -24,13 +23,24 @@ _LIST_BREVO, _COMPARE, _FIND_GONE, _BLOCK_GONE = range(4)
 # In a tiny shop, a few deletions are a large share.
 _FEWEST_IMPLAUSIBLE = 10
 _WRITING = {"create", "update", "block", "unblock", "rename", "release"}
+_BARRED = {
+    "subscribed_but_blocked": Difference.SUBSCRIBED_BUT_BLOCKED,
+    "sms_blocked": Difference.SUBSCRIBED_BUT_BLOCKED,
+    "contact_deleted": Difference.CONTACT_DELETED,
+}
 
 
-def classify(item: Item[Wanted], ahead: Forecast, state: RecordState | None) -> Difference | None:
+def classify(
+    item: Item[Wanted], ahead: Forecast, state: RecordState | None, polled_since: datetime | None
+) -> Difference | None:
     """Name the difference between what Brevo has and should have. Pure."""
+    if state and state.updated_at > item.updated_at:
+        return None  # a newer version went out after this one was read
     if ahead.action not in _WRITING:
-        is_barred = ahead.reason in (Difference.SUBSCRIBED_BUT_BLOCKED, Difference.CONTACT_DELETED)
-        return Difference(ahead.reason or "") if is_barred else None
+        return _BARRED.get(ahead.reason or "")
+    is_unread = state is None or state.updated_at < item.updated_at
+    if is_unread and polled_since and item.updated_at >= polled_since:
+        return Difference.WAITING
     if ahead.action == "block":
         return Difference.MISSED_WITHDRAWAL
     if state and state.outcome == Outcome.REJECTED and state.settled_hash == item.payload_hash:
@@ -39,6 +49,17 @@ def classify(item: Item[Wanted], ahead: Forecast, state: RecordState | None) -> 
         return Difference.MISSING
     was_sent = state is not None and state.confirmed_hash == item.payload_hash
     return Difference.ATTRIBUTE_DROPPED if ahead.blanks and was_sent else Difference.DRIFTED
+
+
+def is_due(item: Item[Wanted], ahead: Forecast | None, state: RecordState | None) -> bool:
+    """Whether to deliver it: Brevo is wrong, or our record of it is. Pure."""
+    if state is None or state.settled_hash != item.payload_hash or state.outcome == Outcome.REJECTED:
+        return True
+    if ahead is None:
+        return state.reason in _BARRED
+    return ahead.action in _WRITING or (
+        ahead.reason != state.reason and not _BARRED.keys().isdisjoint((ahead.reason, state.reason))
+    )
 
 
 class ContactsSweep:
@@ -50,11 +71,11 @@ class ContactsSweep:
 
     def carry_out(self) -> None:
         sweep, run = self._sweep, self._run
-        self._directory.is_pinned = True
         if sweep.is_at(_LIST_BREVO):
             self._directory.start_over()
             sweep.move_on()
         if sweep.is_at(_COMPARE):
+            self._directory.is_pinned = True
             run.attempt(self._directory.catch_up)
             for items, read_at in sweep.chunks(None, "ID"):
                 self._compare(items, read_at)
@@ -66,8 +87,10 @@ class ContactsSweep:
 
     def _compare(self, items: Sequence[Item[Wanted]], read_at: datetime) -> None:
         run, hasher = self._run, self._run.sync.db.hasher
-        ids = [item.record_id for item in items]
         with run.sync.db.read() as tx:
+            met = swept.met(tx, self._sweep.scope, [item.record_id for item in items])
+            items = [item for item in items if item.record_id not in met]
+            ids = [item.record_id for item in items]
             known = records.get_many(tx, run.book, ids)
             states = contacts.of_customers(tx, run.connection.account_id, ids)
             doubted = {reservation.record_id for reservation in ledger.in_doubt(tx, run.sync.name)}
@@ -80,28 +103,18 @@ class ContactsSweep:
         examined = [item for item in compared if item.record_id in suspected]
         forecasts = run.attempt(lambda: forecast(run.connection, examined, read_at, self._directory.find))
 
-        differences: dict[str, Difference | None] = dict.fromkeys(ids)
+        ahead = {item.record_id: found for item, found in zip(examined, forecasts, strict=True)}
         polled_since = lanes.next_since(cursor, seconds(self._rule.read.overlap_seconds))
-        for item, ahead in zip(examined, forecasts, strict=True):
-            state = known.get(item.record_id)
-            difference = classify(item, ahead, state)
-            is_unread = state is None or state.updated_at < item.updated_at
-            if ahead.action in _WRITING and is_unread and polled_since and item.updated_at >= polled_since:
-                difference = Difference.WAITING
-            differences[item.record_id] = difference
-        self._sweep.note(differences)
-
-        def needs_delivery(item: Item[Wanted]) -> bool:
-            state, difference = known.get(item.record_id), differences[item.record_id]
-            is_settled = state and state.settled_hash == item.payload_hash and item.record_id not in doubted
-            if not (state and is_settled):
-                return True
-            if difference:
-                return difference != state.reason or difference is Difference.REJECTED
-            # Brevo is right, but our record of it says otherwise.
-            return state.outcome == Outcome.REJECTED or state.reason in list(Difference)
-
-        self._sweep.repair([item for item in compared if needs_delivery(item)], read_at)
+        differences: dict[str, Difference | None] = dict.fromkeys(ids)
+        for item in examined:
+            id_ = item.record_id
+            differences[id_] = classify(item, ahead[id_], known.get(id_), polled_since)
+        due = [
+            item
+            for item in compared
+            if item.record_id in doubted or is_due(item, ahead.get(item.record_id), known.get(item.record_id))
+        ]
+        self._sweep.repair(differences, due, read_at)
 
     def _as_deliverable(
         self, items: Sequence[Item[Wanted]], known: dict[str, RecordState]
@@ -109,14 +122,9 @@ class ContactsSweep:
         """Leave out a number that Brevo has refused, unless whoever held it has let it go."""
         run = self._run
         refused = {
-            item.record_id: (
-                state.reason or "",
-                value_hash(run.sync.db.hasher, "SMS", item.wanted.attributes.get("SMS")),
-            )
+            item.record_id: (why, value_hash(run.sync.db.hasher, "SMS", item.wanted.attributes.get("SMS")))
             for item in items
-            if (state := known.get(item.record_id))
-            and state.reason in ("number_shared", "number_refused")
-            and state.settled_hash == item.payload_hash
+            if (why := number_refusal(item, known.get(item.record_id)))
         }
         with run.sync.db.read() as tx:
             in_use = directory.numbers_in_use(
@@ -143,12 +151,10 @@ class ContactsSweep:
             run.attempt(run.checkpoint)
             ids = [state.record_id for state in unmet if not self._is_known_gone(state)]
             if ids:
-                page = run.attempt(run.connection.reader.by_ids, ids)
-                present = map_nodes(run.sync, page.nodes)
-                self._compare(present, page.read_at)
-                sweep.note(
-                    dict.fromkeys(set(ids) - {item.record_id for item in present}, Difference.CUSTOMER_GONE)
-                )
+                present, read_at = read_afresh(run, ids)
+                gone = set(ids) - {item.record_id for item in present}
+                sweep.note(dict.fromkeys(gone, Difference.CUSTOMER_GONE))
+                self._compare(present, read_at)
             sweep.move_on(unmet[-1].record_id)
 
     def _is_known_gone(self, state: RecordState) -> bool:
@@ -177,15 +183,14 @@ class ContactsSweep:
         sweep, run = self._sweep, self._run
         while sweep.progress.is_repairing:
             with run.sync.db.read() as tx:
-                ids = swept.with_difference(
+                gone = swept.with_difference(
                     tx, sweep.scope, Difference.CUSTOMER_GONE, sweep.progress.place or ""
                 )
-                known = records.get_many(tx, run.book, ids)
-            if not ids:
+                known = records.get_many(tx, run.book, [id_ for id_, is_done in gone.items() if not is_done])
+            if not gone:
                 break
-            read_at = max(run.connection.shop.read_at, *(state.read_at for state in known.values()))
-            sweep.repair(
-                [map_gone(self._rule, id_, state.updated_at) for id_, state in known.items()], read_at
-            )
-            sweep.move_on(ids[-1])
+            items = [map_gone(self._rule, id_, state.updated_at) for id_, state in known.items()]
+            read_at = max([run.connection.shop.read_at, *(state.read_at for state in known.values())])
+            sweep.repair(dict.fromkeys(known, Difference.CUSTOMER_GONE), items, read_at)
+            sweep.move_on(list(gone)[-1])
         sweep.move_on()

@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from tajo_pipelines.engine import withdrawals
 from tajo_pipelines.engine.delivery import deliver_now, deliveries_of
-from tajo_pipelines.engine.items import Item
+from tajo_pipelines.engine.items import Item, Result
 from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.staged import map_nodes
 from tajo_pipelines.errors import BudgetSpent, Unreadable
@@ -18,11 +18,12 @@ from tajo_pipelines.shopify.replies import CursorRefused
 from tajo_pipelines.shopify.source import Page
 from tajo_pipelines.state import bookmarks, swept
 from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.schema import Tx, slices
 
 PROGRESS = "sweep"
 LAST_FINISHED = "last_sweep"
-CHUNK_RECORDS = 5_000
+# A chunk is what is compared at once, and so what bounds memory.
+_CHUNK_PAGES = 20
 _ABANDONED_AFTER = timedelta(hours=36)
 _EXAMPLES = 5
 
@@ -83,6 +84,12 @@ def report_scope(sync_name: str) -> str:
     return f"{sync_name}:report"
 
 
+def read_afresh(run: Run, record_ids: Sequence[str]) -> tuple[list[Item[Any]], datetime]:
+    """Those of the records that Shopify still has, and when the read began."""
+    pages = [run.attempt(run.connection.reader.by_ids, ids) for ids in slices(record_ids, 250)]
+    return [item for page in pages for item in map_nodes(run.sync, page.nodes)], pages[0].read_at
+
+
 class Sweep:
     def __init__(self, run: Run, *, is_repairing: bool) -> None:
         self.run = run
@@ -135,46 +142,51 @@ class Sweep:
     def chunks(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
         """This phase's walk through Shopify. A chunk counts as done when the next is asked for."""
         run, progress = self.run, self.progress
-        if progress.place is None:
-            progress.total = run.attempt(lambda: run.connection.reader.testimony(filter_)).count
-        items: dict[str, Item[Any]] = {}
-        after, read_at = progress.place, None
+        page = self._first_page(filter_, sort)
         while True:
-            run.attempt(run.checkpoint)
-            page = run.attempt(self._page, filter_, after, sort)
             # The earliest read time is the safe one for all: it cannot overtake a withdrawal.
-            after, read_at = page.end_cursor, read_at or page.read_at
-            items |= {item.record_id: item for item in map_nodes(run.sync, page.nodes)}
-            if page.has_more and len(items) < CHUNK_RECORDS and run.budget.affords(len(items) / 500, 0):
-                continue
+            items, read_at, began_at = self._by_id(page), page.read_at, run.now()
+            for pages in range(1, _CHUNK_PAGES):
+                # Reading must leave the budget enough to deal with what was read.
+                if not (page.has_more and self._affords((run.now() - began_at).total_seconds(), pages)):
+                    break
+                page = self._page(filter_, page.end_cursor, sort)
+                items |= self._by_id(page)
             yield list(items.values()), read_at
             if not page.has_more:
                 self._require_whole(filter_, progress.compared + len(items))
-            self.move_on(after if page.has_more else None, compared=len(items))
-            if not page.has_more:
-                return
-            items, read_at = {}, None
+                return self.move_on(compared=len(items))
+            self.move_on(page.end_cursor, compared=len(items))
+            page = self._page(filter_, page.end_cursor, sort)
 
     def note(self, differences: Mapping[str, Difference | None]) -> None:
         with self.run.write() as tx:
             swept.note(tx, self.scope, differences)
 
-    def repair(self, items: Sequence[Item[Any]], read_at: datetime, *, is_forced: bool = True) -> None:
-        """Through the ordinary delivery path, and so under the lease and the consent table."""
+    def repair(
+        self,
+        differences: Mapping[str, Difference | None],
+        items: Sequence[Item[Any]],
+        read_at: datetime,
+        *,
+        is_forced: bool = True,
+    ) -> None:
+        """Note the differences, and deliver the items: under the lease and the consent table, as ever.
+
+        A record is noted only once it is dealt with, so a sweep that is cut short comes back to the rest.
+        """
         if not (items and self.progress.is_repairing):
-            return
+            return self.note(differences)
         source = f"sweep {self.progress.began_at}"
         deliveries = deliveries_of(items, read_at, source, self.progress.place, is_forced=is_forced)
         try:
             deliver_now(self.run, deliveries)
         finally:
-            mended = [
-                d.item.record_id
-                for d in deliveries
-                if d.result and d.result.outcome is not Outcome.REJECTED and not d.result.is_put_off
-            ]
+            results = {delivery.item.record_id: delivery.result for delivery in deliveries}
+            dealt_with = {id_: found for id_, found in differences.items() if results.get(id_, True)}
+            repaired = {id_ for id_, result in results.items() if result and _is_mended(result)}
             with self.run.write() as tx:
-                swept.mark_repaired(tx, self.scope, mended)
+                swept.note(tx, self.scope, dealt_with, repaired)
 
     def summarize(self, tx: Tx) -> None:
         not_ours = (Difference.SUBSCRIBED_BUT_BLOCKED, Difference.CONTACT_DELETED)
@@ -182,18 +194,31 @@ class Sweep:
             name: Found(
                 found=found,
                 repaired=0 if name in not_ours else repaired,
-                examples=swept.with_difference(tx, self.scope, name, limit=_EXAMPLES),
+                examples=list(swept.with_difference(tx, self.scope, name, limit=_EXAMPLES)),
             )
             for name, (found, repaired) in sorted(swept.tally(tx, self.scope).items())
         }
         bookmarks.save(tx, self.scope, PROGRESS, self.progress)
 
+    def _first_page(self, filter_: str | None, sort: str) -> Page:
+        run, progress = self.run, self.progress
+        if progress.place is not None:
+            # A page cursor saved by an earlier run may have expired.
+            with suppress(CursorRefused):
+                return self._page(filter_, progress.place, sort)
+            progress.place, progress.compared = None, 0
+        progress.total = run.attempt(lambda: run.connection.reader.testimony(filter_)).count
+        return self._page(filter_, None, sort)
+
     def _page(self, filter_: str | None, after: str | None, sort: str) -> Page:
-        try:
-            return self.run.connection.reader.page(filter_, after, sort=sort)
-        except CursorRefused:
-            self._start_over()
-            raise
+        self.run.attempt(self.run.checkpoint)
+        return self.run.attempt(self.run.connection.reader.page, filter_, after, sort=sort)
+
+    def _by_id(self, page: Page) -> dict[str, Item[Any]]:
+        return {item.record_id: item for item in map_nodes(self.run.sync, page.nodes)}
+
+    def _affords(self, seconds: float, requests: int) -> bool:
+        return seconds < self.run.budget.seconds_left and 4 * requests < self.run.budget.requests_left
 
     def _require_whole(self, filter_: str | None, listed: int) -> None:
         run, expected = self.run, self.progress.total or 0
@@ -201,13 +226,14 @@ class Sweep:
             expected = min(expected, run.attempt(lambda: run.connection.reader.testimony(filter_)).count)
         # Records that come and go during a long sweep blur the count a little.
         if listed < expected * 0.99:
-            self._start_over()
+            with run.write() as tx:
+                bookmarks.drop(tx, self.scope, PROGRESS)
             raise Unreadable(
                 "unreadable",
                 f"The sweep's read is not sound: Shopify counts {expected:,} but listed {listed:,}.",
                 "The next sweep starts over. If it lasts, run `tajo doctor`.",
             )
 
-    def _start_over(self) -> None:
-        with self.run.write() as tx:
-            bookmarks.drop(tx, self.scope, PROGRESS)
+
+def _is_mended(result: Result) -> bool:
+    return result.outcome is not Outcome.REJECTED and not result.is_put_off

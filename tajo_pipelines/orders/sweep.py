@@ -1,6 +1,6 @@
 """The orders sweep: read accepted orders back, and find those that polling missed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
 import pandas as pd
@@ -10,8 +10,7 @@ from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.engine.staged import map_nodes
-from tajo_pipelines.engine.sweep import Difference, Sweep
+from tajo_pipelines.engine.sweep import Difference, Sweep, read_afresh
 from tajo_pipelines.orders.mapping import WantedOrder, receipt
 from tajo_pipelines.orders.rule import OrdersRule
 from tajo_pipelines.shopify import search
@@ -65,15 +64,16 @@ class OrdersSweep:
             columns=["record_id", "receipt"],
         )
         with run.write() as tx:
-            known = records.get_many(tx, run.book, list(theirs["record_id"])).values()
-            ours = pd.DataFrame(
-                [(s.record_id, s.receipt or "") for s in known if s.settled_hash == s.confirmed_hash],
-                columns=theirs.columns,
-            )
-            confirmed = list(theirs.merge(ours)["record_id"])
-            swept.note(tx, self._sweep.scope, dict.fromkeys(confirmed))
+            known = records.get_many(tx, run.book, list(theirs["record_id"]))
+            ours = pd.DataFrame([(id_, s.receipt or "") for id_, s in known.items()], columns=theirs.columns)
+            arrived = [known[id_] for id_ in theirs.merge(ours)["record_id"]]
+            # An order can arrive although a later version of it has been filtered, refused or left in doubt.
+            closed = [s.record_id for s in arrived if s.settled_hash and s.outcome != Outcome.REJECTED]
+            swept.note(tx, self._sweep.scope, dict.fromkeys(closed))
             if self._sweep.progress.is_repairing:
-                records.change(tx, run.book, confirmed, receipt=None, reason="confirmed")
+                records.change(tx, run.book, [state.record_id for state in arrived], receipt=None)
+                current = [s.record_id for s in arrived if s.settled_hash == s.confirmed_hash]
+                records.change(tx, run.book, current, reason="confirmed")
 
     def _resend(self) -> None:
         """Orders that Brevo accepted and did not store, rejected ones, and those left in doubt or put off."""
@@ -85,19 +85,18 @@ class OrdersSweep:
                 )
             if not unmet:
                 return sweep.move_on()
-            differences = {state.record_id: self._difference(state) for state in unmet}
-            due = [id_ for id_, difference in differences.items() if difference is not Difference.WAITING]
-            pages = [
-                run.attempt(run.connection.reader.by_ids, due[n : n + 250]) for n in range(0, len(due), 250)
-            ]
-            items = [item for page in pages for item in map_nodes(run.sync, page.nodes)]
-            gone = set(due) - {item.record_id for item in items}
-            sweep.note({id_: None if id_ in gone else difference for id_, difference in differences.items()})
-            if pages:
-                sweep.repair(items, pages[0].read_at)
-            if gone and sweep.progress.is_repairing:
-                self._give_up(sorted(gone))
+            found = {state.record_id: self._difference(state) for state in unmet}
+            sweep.note({id_: kind for id_, kind in found.items() if kind is Difference.WAITING})
+            if due := {id_: kind for id_, kind in found.items() if kind is not Difference.WAITING}:
+                self._send_afresh(due)
             sweep.move_on(unmet[-1].record_id)
+
+    def _send_afresh(self, due: Mapping[str, Difference]) -> None:
+        items, read_at = read_afresh(self._run, list(due))
+        present = {item.record_id: due[item.record_id] for item in items}
+        if self._sweep.progress.is_repairing:
+            self._give_up(sorted(due.keys() - present.keys()))
+        self._sweep.repair(present, items, read_at)
 
     def _difference(self, state: RecordState) -> Difference:
         if state.outcome == Outcome.REJECTED:
@@ -144,12 +143,14 @@ class OrdersSweep:
         missed = [
             i for i in items if i.record_id not in known or known[i.record_id].updated_at < i.updated_at
         ]
-        self._sweep.note(
+        self._sweep.repair(
             {
                 item.record_id: Difference.DRIFTED if state else Difference.MISSING
                 for item in missed
                 if not item.filtered
                 and item.payload_hash != ((state := known.get(item.record_id)) and state.confirmed_hash)
-            }
+            },
+            missed,
+            read_at,
+            is_forced=False,
         )
-        self._sweep.repair(missed, read_at, is_forced=False)

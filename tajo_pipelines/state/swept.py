@@ -1,6 +1,6 @@
 """The records that the current sweep has met, and what it found wrong with them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import sqlalchemy as sa
 
@@ -18,18 +18,17 @@ table = sa.Table(
 )
 
 
-def note(tx: Tx, scope: str, differences: Mapping[str, str | None]) -> None:
+def note(tx: Tx, scope: str, differences: Mapping[str, str | None], repaired: Collection[str] = ()) -> None:
     rows = [
-        {"scope": scope, "record_id": id_, "difference": difference, "is_repaired": False}
+        {"scope": scope, "record_id": id_, "difference": difference, "is_repaired": id_ in repaired}
         for id_, difference in differences.items()
     ]
     upsert(tx, table, rows)
 
 
-def mark_repaired(tx: Tx, scope: str, record_ids: Sequence[str]) -> None:
-    statement = table.update().where(table.c.scope == scope, table.c.difference.is_not(None))
-    for ids in slices(record_ids):
-        tx.execute(statement.where(table.c.record_id.in_(ids)).values(is_repaired=True))
+def met(tx: Tx, scope: str, record_ids: Sequence[str]) -> set[str]:
+    query = sa.select(table.c.record_id).where(table.c.scope == scope)
+    return {id_ for ids in slices(record_ids) for id_ in tx.scalars(query.where(table.c.record_id.in_(ids)))}
 
 
 def unmet(
@@ -48,11 +47,14 @@ def unmet(
     return [RecordState(*row) for row in tx.execute(query.order_by(known.record_id).limit(limit))]
 
 
-def with_difference(tx: Tx, scope: str, difference: str, after: str = "", limit: int = 1_000) -> list[str]:
-    query = sa.select(table.c.record_id).where(
+def with_difference(
+    tx: Tx, scope: str, difference: str, after: str = "", limit: int = 1_000
+) -> dict[str, bool]:
+    """The next records with this difference, and whether each is repaired."""
+    query = sa.select(table.c.record_id, table.c.is_repaired).where(
         table.c.scope == scope, table.c.difference == difference, table.c.record_id > after
     )
-    return list(tx.scalars(query.order_by(table.c.record_id).limit(limit)))
+    return dict(tx.execute(query.order_by(table.c.record_id).limit(limit)).tuples().all())
 
 
 def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int]]:

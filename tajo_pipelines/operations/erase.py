@@ -1,0 +1,214 @@
+"""Removing a person for good: tombstones first, then their contacts, then what we hold of them."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from uuid import uuid4
+
+from pydantic import BaseModel
+
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.contacts import bulk, memory
+from tajo_pipelines.contacts.forecast import listed_at
+from tajo_pipelines.contacts.mapping import Wanted
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.items import fingerprint
+from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import Collision, InDoubt, Rejected, Stop, TajoError
+from tajo_pipelines.operations.erase_person import Person, Trace
+from tajo_pipelines.state import bookmarks, contacts, directory, ledger, records, staging, syncs, tombstones
+from tajo_pipelines.state.contacts import ContactState
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.runs import Lane
+
+REMAINS = (
+    "Orders that Brevo already has stay there, with their billing details: its API cannot delete orders.",
+    "Shopify is never written. Erase the customer in Shopify's admin.",
+    "Tajo keeps Shopify ids, and keyed hashes by which every sync leaves this person out from now on.",
+)
+
+
+class Erasure(BaseModel):
+    customers: list[str]
+    addresses: int
+    deleted_contacts: int = 0
+    never_published: list[str] = []
+    """These syncs have written nothing, so nothing was deleted through them."""
+    unfinished: list[str] = []
+    """Why it has to be run again."""
+    remains: tuple[str, ...] = REMAINS
+
+
+def erase(person: Person, is_alive: Liveness = lambda run_id: None) -> Erasure:
+    """Safe to run again. Whatever else fails, no sync sends the person from here on."""
+    host = person.traces[0].syncs[0].host
+    with host.db.write() as tx:
+        tombstones.add(tx, person.tombstones, host.clock.now())
+    customers = sorted({id_ for trace in person.traces for id_ in trace.customer_ids})
+    erasure = Erasure(customers=customers, addresses=len(person.addresses))
+    for trace in person.traces:
+        with host.db.read() as tx:
+            published = [sync for sync in trace.syncs if syncs.get(tx, sync.name).digest]
+        if not published:
+            erasure.never_published += [sync.name for sync in trace.syncs]
+            continue
+        try:
+            if trace.problem:
+                # What links the person to their contacts must outlive an attempt that could not see it all.
+                raise trace.problem
+            if trace.customer_ids or _has_contact(published[0], person.addresses):
+                with _leased(published, is_alive) as runs:
+                    _purge(runs)
+                    _Eraser(person, trace, runs, erasure).carry_out()
+            else:
+                for sync in published:
+                    _purge_leftovers(sync, is_alive)
+        except TajoError as error:
+            erasure.unfinished.append(f"{trace.shop}: {error}")
+    host.db.scrub()
+    return erasure
+
+
+def _has_contact(sync: Sync, addresses: set[str]) -> bool:
+    """Of a guest, or another tool's. Among many shops, one always has a run: take no lease without need."""
+    with Connection(sync) as connection:
+        account_id, hashes = connection.account_id, [sync.db.hasher(address) for address in addresses]
+        with sync.db.read() as tx:
+            if contacts.at_addresses(tx, account_id, hashes):
+                return True
+        try:
+            return any(brevo.get(connection.brevo, address, "email_id") for address in addresses)
+        except Rejected:
+            return True
+
+
+def _purge(runs: list[Run]) -> None:
+    for run in runs:
+        with run.write() as tx:
+            staging.purge(tx, run.sync.name)
+
+
+def _purge_leftovers(sync: Sync, is_alive: Liveness) -> None:
+    """A failed run may have staged a guest's order. A live run drops all that by itself."""
+    with sync.db.read() as tx:
+        if not staging.run_ids(tx, sync.name):
+            return
+    with suppress(Collision), _leased([sync], is_alive) as runs:
+        _purge(runs)
+
+
+@contextmanager
+def _leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[Run]]:
+    """Every sync that could create one of the contacts while they are being deleted."""
+    run_id, runs = f"erase-{uuid4()}", []
+    with ExitStack() as stack:
+        for sync in published:
+            run = Run.begin(sync, run_id, Lane.UPKEEP, is_alive, needs_publication=False)
+            stack.enter_context(run.ending_on_error())
+            run.lease.beat_in_background()
+            runs.append(run)
+        yield runs
+        for run in runs:
+            run.finish()
+
+
+class _Eraser:
+    def __init__(self, person: Person, trace: Trace, runs: list[Run], erasure: Erasure) -> None:
+        self._run, self._runs = runs[0], runs
+        self._customer_ids = sorted(trace.customer_ids)
+        self._emails = {self._run.sync.db.hasher(address): address for address in sorted(person.addresses)}
+        self._erasure = erasure
+
+    def carry_out(self) -> None:
+        states = self._run.attempt(self._states)
+        found = self._run.attempt(self._contacts, states)
+        if any(state.asked_at and state.address not in found for state in states):
+            self._require_no_import()
+        for address, contact_id in found.items():
+            self._run.attempt(self._delete, address, contact_id)
+            self._erasure.deleted_contacts += 1
+        self._forget(states, [*{*self._emails, *found, *(state.address for state in states)}])
+
+    def _states(self) -> list[ContactState]:
+        account_id = self._run.connection.account_id
+        with self._run.sync.db.read() as tx:
+            return [
+                *contacts.of_customers(tx, account_id, self._customer_ids),
+                *contacts.at_addresses(tx, account_id, list(self._emails)),
+            ]
+
+    def _contacts(self, states: list[ContactState]) -> dict[str, int]:
+        """The id of each of the person's contacts, by hashed address."""
+        connection, hasher = self._run.connection, self._run.sync.db.hasher
+        client = connection.brevo
+        ids = sorted({state.contact_id for state in states if state.contact_id})
+        listed = [brevo.get(client, contact_id, "contact_id") for contact_id in ids]
+        # A create whose reply was lost leaves no id, and the customer may have moved on from its address.
+        unnamed = {state.address for state in states if state.asked_at} - self._emails.keys()
+        for address, email in self._emails.items():
+            try:
+                listed.append(brevo.get(client, email, "email_id"))
+            except Rejected:
+                unnamed.add(address)
+        seen = [memory.seen_as(hasher, contact) for contact in listed if contact]
+        if unnamed := unnamed - {contact.address for contact in seen}:
+            seen += listed_at(connection, unnamed, brevo.page(client, 0)).values()
+        return {contact.address: contact.contact_id for contact in seen} | dict(self._by_ext_id())
+
+    def _by_ext_id(self) -> Iterator[tuple[str, int]]:
+        """Contacts that our state has lost. One that passed to another customer keeps its old ext_id."""
+        connection, db = self._run.connection, self._run.sync.db
+        for customer_id in self._customer_ids:
+            if contact := brevo.get(connection.brevo, Wanted(customer_id).ext_id, "ext_id"):
+                address = memory.seen_as(db.hasher, contact).address
+                with db.read() as tx:
+                    states = contacts.at_addresses(tx, connection.account_id, [address])
+                if not any(state.customer_id for state in states):
+                    yield address, contact.id
+
+    def _require_no_import(self) -> None:
+        for run in self._runs:
+            with run.sync.db.read() as tx:
+                if bookmarks.get(tx, run.sync.name, bulk.BOOKMARK, bulk.OpenImport):
+                    cause = "An import that Brevo has not finished may yet create this person's contact."
+                    raise Stop("import_open", cause, f"Let {run.sync.name} run once, to see it through.")
+
+    def _delete(self, address: str, contact_id: int) -> None:
+        """Journalled like any write, but under the address: the person may be no record of this sync."""
+        run, name = self._run, self._run.sync.name
+        key = fingerprint(run.id, name, contact_id)
+        with run.write() as tx:
+            was_in_doubt = ledger.doubted(tx, name, [_entry(address)])
+            ledger.reserve(tx, [ledger.Reservation(key, name, _entry(address), "erase", True, run.now())])
+        try:
+            brevo.delete(run.connection.brevo, contact_id, "contact_id")
+        except TajoError as error:
+            if not (was_in_doubt or isinstance(error, InDoubt)):
+                with suppress(TajoError), run.write() as tx:
+                    ledger.cancel(tx, [key])
+            raise
+        with run.write() as tx:
+            ledger.close(tx, name, [_entry(address)], run.now())
+
+    def _forget(self, states: list[ContactState], addresses: list[str]) -> None:
+        erased = {"outcome": Outcome.FILTERED, "reason": "erased", "detail": None, "confirmed_hash": None}
+        for run in self._runs:
+            with run.write() as tx:
+                records.change(tx, run.book, self._customer_ids, settled_hash="", **erased)
+                ledger.close(tx, run.sync.name, [*self._customer_ids, *map(_entry, addresses)], run.now())
+        # Whoever has an earlier address now must not become mailable because its block was deleted.
+        blocked = {
+            state.address: memory.vacated(state)
+            for state in states
+            if state.address not in self._emails and memory.Place(state).foreign_channels()
+        }
+        account_id = self._run.connection.account_id
+        with self._run.write() as tx:
+            contacts.drop(tx, account_id, addresses)
+            contacts.save(tx, account_id, list(blocked.values()))
+            directory.forget(tx, addresses)
+
+
+def _entry(address: str) -> str:
+    return f"address {address[:12]}"
