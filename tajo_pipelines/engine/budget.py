@@ -1,6 +1,8 @@
 """How much a run may still do."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from tajo_pipelines.clock import Clock
@@ -19,6 +21,7 @@ class Budget:
         self._started_at = started_at
         self._report = report
         self._clock = clock
+        self._is_stretched = False
 
     @property
     def is_limited(self) -> bool:
@@ -43,12 +46,21 @@ class Budget:
     def check(self, *, seconds: float = 0, writes: int = 0) -> None:
         """Called between records, so that none is cut off halfway."""
         for unit, is_spent in (
-            ("seconds", seconds >= self.seconds_left),
-            ("requests", self.requests_left <= 0),
+            ("seconds", seconds >= self.seconds_left and not self._is_stretched),
+            ("requests", self.requests_left <= 0 and not self._is_stretched),
             ("writes", writes > self.writes_left),
         ):
             if is_spent:
                 raise spent(unit)
+
+    @contextmanager
+    def stretched(self) -> Iterator[None]:
+        """For a little work that must happen even if reading took all the seconds or requests."""
+        was_stretched, self._is_stretched = self._is_stretched, True
+        try:
+            yield
+        finally:
+            self._is_stretched = was_stretched
 
 
 def spent(unit: str) -> BudgetSpent:

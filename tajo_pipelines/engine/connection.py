@@ -79,11 +79,13 @@ class Connection:
         db, now, pacer = self.sync.db, self.sync.clock.now(), self.brevo.pacer
         with db.read() as tx:
             cached = identities.get(tx, self._key_hash)
+        known, is_fresh = None, False
         if cached:
             pacer.account_id, checked_at = cached
-            may_use_cache &= now - checked_at < _IDENTITY_LIFETIME or pacer.allowance_wait(is_bulk=False) > 0
-        if not (cached and may_use_cache):
-            pacer.account_id = account.identity(self.brevo)
+            if may_use_cache:
+                known, is_fresh = pacer.account_id, now - checked_at < _IDENTITY_LIFETIME
+        if not is_fresh:
+            pacer.account_id = account.identity(self.brevo, known)
             with db.write() as tx:
                 identities.save(tx, self._key_hash, pacer.account_id, now)
         self._account_id = pacer.account_id

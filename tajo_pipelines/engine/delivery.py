@@ -1,7 +1,8 @@
 """The second half of a run: settle every staged record, and move the cursor behind them."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -11,7 +12,7 @@ from tajo_pipelines.engine.budget import spent
 from tajo_pipelines.engine.items import Delivery, Item, Result
 from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.staged import MappedRead
-from tajo_pipelines.errors import BudgetSpent
+from tajo_pipelines.errors import BudgetSpent, TajoError
 from tajo_pipelines.state import cursors, leases, runs, staging
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.records import Outcome
@@ -59,12 +60,31 @@ def deliver_now(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
     run.report.read += len(deliveries)
     try:
         run.attempt(lambda: write_together(run, deliveries))
-        for start in range(0, len(deliveries), _GROUP_RECORDS):
-            run.attempt(run.checkpoint)
-            run.attempt(write_each, run, deliveries[start : start + _GROUP_RECORDS])
+        for group in _groups(run, deliveries):
+            run.attempt(write_each, run, group)
     finally:
         count(run, deliveries)
-        _count_pending(run)
+        run.report.count_rest_as_pending()
+
+
+def _groups(run: Run, deliveries: Iterable[Delivery[Any]]) -> Iterator[list[Delivery[Any]]]:
+    """The unsettled ones, with a checkpoint before each group."""
+    waiting = deque(delivery for delivery in deliveries if delivery.result is None)
+    while waiting:
+        run.attempt(run.checkpoint)
+        yield [waiting.popleft() for _ in range(run.attempt(_group_size, run, waiting))]
+
+
+def _group_size(run: Run, waiting: Sequence[Delivery[Any]]) -> int:
+    """As many as the budget affords and a withdrawal can wait for. Each may take a look-up and a write."""
+    sync, budget = run.sync, run.budget
+    most = min(_GROUP_RECORDS, budget.writes_left, budget.requests_left / 2)
+    seconds = min(budget.seconds_left / 2, sync.rule.read.withdrawals_every_seconds / 4)
+    for size, delivery in enumerate(waiting, start=1):
+        seconds -= sync.kind.seconds_to_write(sync.rule, run.connection, delivery.item, in_bulk=False)
+        if size >= most or seconds <= 0:
+            return size
+    return len(waiting)
 
 
 def deliver(run: Run, read: MappedRead) -> None:
@@ -79,10 +99,13 @@ def deliver(run: Run, read: MappedRead) -> None:
         window.write()
         run.report.is_caught_up = run.report.is_read_whole
     except BudgetSpent:
+        window.stop_at_budget()
         if run.lane is not Lane.SCHEDULED:
             raise
-        run.journal.stop_if_broken()
-        run.attempt(window.close_settled)
+    except TajoError:
+        with suppress(TajoError):
+            window.close_unless_suspect()
+        raise
     finally:
         window.count_rest()
     if run.lane is Lane.MANUAL and not run.report.is_caught_up and not run.report.is_test_batch:
@@ -103,10 +126,10 @@ class _Window:
         self._run = run
         self._batches: deque[_OpenBatch] = deque()
         self._newest: dict[str, Delivery[Any]] = {}
+        self._has_closed_any = False
 
     def add(self, number: int, deliveries: list[Delivery[Any]], cursor_after: Cursor | None) -> None:
         run = self._run
-        run.attempt(run.checkpoint)
         waiting = run.attempt(lambda: run.journal.sift(deliveries))
         count(run, deliveries)
         for delivery in waiting:
@@ -115,26 +138,45 @@ class _Window:
                 earlier.result = Result(Outcome.STALE)
             self._newest[delivery.item.record_id] = delivery
         self._batches.append(_OpenBatch(number, waiting, cursor_after))
+        run.attempt(run.checkpoint)
         if not self._newest or len(self._newest) >= _WINDOW_RECORDS:
             self.write()
 
     def write(self) -> None:
         run = self._run
         run.attempt(lambda: write_together(run, list(self._newest.values())))
-        while self._batches:
-            group: list[Delivery[Any]] = []
-            for batch in self._batches:
-                group += [delivery for delivery in batch.waiting if delivery.result is None]
-                if len(group) >= _GROUP_RECORDS:
-                    break
-            if group:
-                run.attempt(run.checkpoint)
+        run.attempt(run.journal.stop_if_broken)
+        run.attempt(self.close_unless_suspect)
+        for group in _groups(run, self._waiting()):
             run.attempt(write_each, run, group)
-            if not run.attempt(self.close_settled):
-                raise AssertionError("the writer left a record unsettled")
+            run.attempt(self.close_unless_suspect)
+        run.attempt(self._close_settled)
+        assert not self._batches, "the writer left a record unsettled"
         self._newest.clear()
 
-    def close_settled(self) -> int:
+    def stop_at_budget(self) -> None:
+        """However small the budget, a run settles something, so that successive runs get to the end."""
+        run, waiting = self._run, self._waiting()
+        if not (self._has_closed_any or run.report.writes or any(d.result for d in waiting)):
+            with suppress(BudgetSpent), run.budget.stretched():
+                run.attempt(write_together, run, waiting[:1])
+                run.attempt(write_each, run, waiting[:1])
+        run.attempt(run.journal.stop_if_broken)
+        run.attempt(self._close_settled)
+
+    def close_unless_suspect(self) -> None:
+        """If the sync turns out to be broken, the cursor must still be before its rejections."""
+        if not self._run.journal.may_prove_broken:
+            self._close_settled()
+
+    def count_rest(self) -> None:
+        count(self._run, self._waiting())
+        self._run.report.count_rest_as_pending()
+
+    def _waiting(self) -> list[Delivery[Any]]:
+        return [delivery for batch in self._batches for delivery in batch.waiting]
+
+    def _close_settled(self) -> None:
         """Move the cursor past the leading batches whose every record is settled."""
         run, report = self._run, self._run.report
         settled: list[_OpenBatch] = []
@@ -143,7 +185,7 @@ class _Window:
                 break
             settled.append(batch)
         if not settled:
-            return 0
+            return
         cursor = settled[-1].cursor_after
         with run.write() as tx:
             if cursor:
@@ -158,15 +200,4 @@ class _Window:
         for _ in settled:
             count(run, self._batches.popleft().waiting)
         run.sync.host.progress("Writing to Brevo", report.outcomes.total(), report.read)
-        return len(settled)
-
-    def count_rest(self) -> None:
-        for batch in self._batches:
-            count(self._run, batch.waiting)
-        _count_pending(self._run)
-
-
-def _count_pending(run: Run) -> None:
-    outcomes = run.report.outcomes
-    if not run.report.is_caught_up:
-        outcomes[Outcome.PENDING.value] += run.report.read - outcomes.total()
+        self._has_closed_any = True

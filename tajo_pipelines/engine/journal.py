@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
+from tajo_pipelines.calls import with_quick_retries
 from tajo_pipelines.engine.items import Delivery, Result, fingerprint
 from tajo_pipelines.engine.judge import is_broken, judge, state_after
 from tajo_pipelines.errors import InDoubt, Stop, TajoError
@@ -90,9 +91,14 @@ class Journal:
     def settle(self, settlements: Sequence[Settlement], also: Also = lambda tx: None) -> None:
         if not settlements:
             return
-        with self._run.write() as tx:
-            also(tx)
-            self._record(tx, settlements)
+
+        def commit() -> None:
+            with self._run.write() as tx:
+                also(tx)
+                self._record(tx, settlements)
+
+        # Giving up at a dropped database connection would leave a confirmed write to be sent again.
+        with_quick_retries(commit, self._run)
         with self._run.counting:
             for delivery, result in settlements:
                 delivery.result = result
@@ -104,9 +110,13 @@ class Journal:
     def reject(self, delivery: Delivery[Any], refusal: TajoError) -> None:
         self.settle([(delivery, Result(Outcome.REJECTED, refusal.code, refusal.cause))])
 
+    @property
+    def may_prove_broken(self) -> bool:
+        return self._is_broken(threshold=1)
+
     def stop_if_broken(self) -> None:
         run, rejected = self._run, self._new_rejections
-        if not is_broken(len(rejected), run.report.writes, run.sync.rule.health.broken_after_rejections):
+        if not self._is_broken(run.sync.rule.health.broken_after_rejections):
             return
         with run.write() as tx:
             example = records.get_many(tx, run.book, rejected[-1:])[rejected[-1]].detail
@@ -117,6 +127,11 @@ class Journal:
             f"Brevo rejected {len(rejected)} records, most of this run's writes. The last: {example}",
             "Run `tajo doctor`. If the records are at fault, raise health.broken_after_rejections.",
         )
+
+    def _is_broken(self, threshold: int) -> bool:
+        # The records of a refused batch have no answer of their own yet.
+        answered = self._run.report.writes - len(self._writing)
+        return is_broken(len(self._new_rejections), answered, threshold)
 
     def _charge(self, deliveries: Deliveries) -> None:
         """A record counts once against the budget, however many calls it takes."""

@@ -10,12 +10,11 @@ _IN_BREVO = (Outcome.DELIVERED, Outcome.UNCHANGED)
 
 
 def is_older(delivery: Delivery[Any]) -> bool:
-    # The read time breaks ties, because some changes leave `updated_at` alone.
-    state = delivery.state
-    return state is not None and (delivery.item.updated_at, delivery.read_at) < (
-        state.updated_at,
-        state.read_at,
-    )
+    # The read time breaks ties, because some changes leave `updated_at` alone. Both are whole seconds,
+    # and where they cannot tell which came last, the withdrawal stands until the record is read again.
+    item, state = delivery.item, delivery.state
+    version = (item.updated_at, delivery.read_at, item.is_withdrawal)
+    return state is not None and version < (state.updated_at, state.read_at, state.is_withdrawal)
 
 
 def judge(delivery: Delivery[Any]) -> Result | None:

@@ -24,7 +24,8 @@ class Read:
         self.run = run
         self._request = request
         self._limit = request.limit if request else None
-        self._pages = 0
+        self._is_due_a_page = True
+        self._is_spent = False
         self._writes_ahead = 0
         self._seconds_ahead = 0.0
         self._expects_bulk = True
@@ -41,7 +42,7 @@ class Read:
         try:
             for batch in scanner.batches(self._room):
                 run.attempt(self._weigh, batch)
-                self._pages += 1
+                self._is_due_a_page = False
                 report.read += len(batch.nodes)
                 if batch.cursor_after:
                     report.days_read = lanes.days_covered(report.days_asked, batch.cursor_after)
@@ -50,7 +51,9 @@ class Read:
                 run.sync.host.progress(
                     "Reading Shopify", scanner.scan.seen, self._limit or scanner.scan.expected
                 )
-                run.attempt(run.checkpoint)
+                if scanner.is_starting_over:
+                    self._forget_weights()
+                self._checkpoint()
         except BudgetSpent:
             run.log.info("The budget ended the read early.")
         except Unreadable:
@@ -84,12 +87,25 @@ class Read:
                 )
             return cursor
 
+    def _checkpoint(self) -> None:
+        try:
+            self.run.attempt(self.run.checkpoint)
+        except BudgetSpent:
+            # The scan is left in the ordinary way, so that the witness still tests it.
+            self._is_spent = True
+
+    def _forget_weights(self) -> None:
+        """A recheck meets the same records again, and they are delivered only once."""
+        self._writes_ahead, self._seconds_ahead, self.run.report.changed = 0, 0, 0
+        self._is_due_a_page = True
+
     def _room(self) -> int:
         if self._limit is not None:
             return max(0, self._limit - self.run.report.read)
         # Even records that need no write take a moment to settle.
         seconds_ahead = self._seconds_ahead + self.run.report.read / 1_000
-        return 250 if not self._pages or self.run.budget.affords(seconds_ahead, self._writes_ahead) else 0
+        is_affordable = not self._is_spent and self.run.budget.affords(seconds_ahead, self._writes_ahead)
+        return 250 if self._is_due_a_page or is_affordable else 0
 
     def _weigh(self, batch: Batch) -> None:
         """Count what is new in the batch, and what delivering it will take."""

@@ -17,7 +17,7 @@ from tajo_pipelines.engine.kind import Writer
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import Collision, LeaseLost, Refused, Retry, Stop, TajoError
+from tajo_pipelines.errors import BudgetSpent, Collision, LeaseLost, Refused, Retry, Stop, TajoError
 from tajo_pipelines.state import runs, syncs
 from tajo_pipelines.state.runs import Lane, Report, Status
 from tajo_pipelines.state.schema import Tx
@@ -141,7 +141,7 @@ class Run:
                 self.report.waited_seconds += wait
                 with suppress(Retry), self.write() as tx:
                     runs.change(tx, self.id, self.sync.name, self.report, error=str(error))
-                self._sleep(wait)
+                self.sleep(wait)
 
     def before_call(self, service: Service, *, is_write: bool) -> None:
         if service == "brevo":
@@ -155,7 +155,7 @@ class Run:
         # A short wait is part of finishing a record; a long one is the next run's business.
         if seconds > max(self.budget.seconds_left, _WAKE_EVERY.seconds):
             raise spent("seconds")
-        self._sleep(seconds)
+        self.sleep(seconds)
 
     def save_report(self) -> None:
         with self.write() as tx:
@@ -174,6 +174,8 @@ class Run:
     def finish(self, error: BaseException | None = None) -> None:
         if self.is_finished:
             return
+        if error:
+            self.report.count_rest_as_pending()
         try:
             with self.write() as tx:
                 _record_ending(tx, self.sync, self.id, self.report, error)
@@ -188,7 +190,8 @@ class Run:
         self.lease.stop_beating()
         self._connection.close()
 
-    def _sleep(self, seconds: float) -> None:
+    def sleep(self, seconds: float) -> None:
+        """Whatever the budget says, and with the lease kept alive."""
         step = min(_WAKE_EVERY.seconds, self.sync.rule.lease.heartbeat_seconds / 2)
         while seconds > 0:
             self.sync.clock.sleep(min(seconds, step))
@@ -213,7 +216,8 @@ def _record_ending(
         status = Status.SUCCEEDED
     elif isinstance(error, TajoError):
         code, message = error.code, str(error)
-        status = Status.REFUSED if isinstance(error, Refused) else Status.FAILED
+        # A backfill that stops at its budget has failed, but says nothing against the sync.
+        status = Status.REFUSED if isinstance(error, Refused | BudgetSpent) else Status.FAILED
         status = Status.SKIPPED if isinstance(error, Collision) else status
     elif isinstance(error, Exception):
         # Its message may quote a record.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
-from tajo_pipelines.clock import midnight, seconds
+from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import witness
 from tajo_pipelines.engine.run import Run
 from tajo_pipelines.errors import Retry, Unreadable
@@ -26,21 +26,23 @@ class Scanner:
         self._lag = seconds(run.sync.rule.read.overlap_seconds)
         self._source = run.sync.kind.source
         self.scan = cursor.scan or run.attempt(lambda: self._open(since))
+        self._has_paged = False
         self.is_finished = False
 
     def batches(self, room: Callable[[], int] = lambda: 250) -> Iterator[Batch]:
         """Asks `room` before each page how many more records are wanted."""
-        while not self.is_finished:
-            if wanted := room():
-                yield self._next_batch(wanted)
-            elif self.scan.is_recheck or not (problem := self._run.attempt(self._contradiction_so_far)):
-                return
-            else:
-                raise self._unreadable(problem)
+        while not self.is_finished and (wanted := room()):
+            yield self._next_batch(wanted)
+        if not self.is_finished:
+            self._run.attempt(self._require_sound_so_far)
+
+    @property
+    def is_starting_over(self) -> bool:
+        return self.scan.is_recheck and self.scan.page_cursor is None and not self.is_finished
 
     def _next_batch(self, wanted: int) -> Batch:
         page = self._run.attempt(lambda: self._page(wanted))
-        page_cursor = self.scan.page_cursor
+        page_cursor, self._has_paged = self.scan.page_cursor, True
         with expecting_shape():
             dated = [(updated_at(node), node) for node in page.nodes]
         self.scan = self._after(page, dated)
@@ -60,7 +62,9 @@ class Scanner:
             settled_at = self.scan.settled_at
             if not self.scan.page_cursor:
                 raise
-            is_stuck = settled_at is None or settled_at == self.scan.since
+            # A saved page cursor may just have expired. A fresh one, with no time gained, is a fault.
+            is_stuck = self._has_paged and settled_at in (None, self.scan.since)
+            self._require_sound_so_far()
             kept = {"began_at": self.scan.began_at, "is_recheck": self.scan.is_recheck}
             self.scan = self._open(settled_at or self.scan.since).model_copy(update=kept)
             if is_stuck:
@@ -96,28 +100,29 @@ class Scanner:
         if scan.is_recheck:
             raise self._unreadable(problem)
         run.log.warning("%s. Reading again.", problem)
-        run.wait(run.sync.rule.read.recheck_seconds)
+        run.sleep(run.sync.rule.read.recheck_seconds)
         again = run.attempt(lambda: self._open(scan.since))
         # Held to the first count, which the list has now had time to catch up with.
         kept = {"began_at": scan.began_at, "expected": min(scan.expected, again.expected), "is_recheck": True}
         self.scan = again.model_copy(update=kept)
         return self._cursor.model_copy(update={"scan": self.scan})
 
-    def _contradiction_so_far(self) -> str | None:
-        """For a scan that stops at the budget: count the closed, settled window that it has passed."""
+    def _require_sound_so_far(self) -> None:
+        """For a scan that is left before its end: test the closed, settled window that it has passed."""
         scan = self.scan
-        if scan.settled_at is None:
-            return None
-        until = midnight(scan.settled_at.date()) if self._source.may_round_to_days else scan.settled_at
-        until -= seconds(1)
-        if scan.since and until <= scan.since:
-            return None
-        passed = search.updated_between(scan.since, until)
-        count = self._run.connection.reader.testimony(passed).count
-        if count > scan.seen:
-            self._run.wait(self._run.sync.rule.read.recheck_seconds)
-            count = min(count, self._run.connection.reader.testimony(passed).count)
-        return f"Shopify counts {count:,} so far but listed {scan.seen:,}" if count > scan.seen else None
+        if scan.settled_at in (None, scan.since) or self._count_passed() <= scan.seen:
+            return
+        self._run.sleep(self._run.sync.rule.read.recheck_seconds)
+        if (count := self._count_passed()) > scan.seen:
+            raise self._unreadable(f"Shopify counts {count:,} so far but listed {scan.seen:,}")
+
+    def _count_passed(self) -> int:
+        # From two lower bounds: rounding those to days, or an edit between them, only lowers the result.
+        whole, ahead = (
+            self._run.connection.reader.testimony(search.updated_between(since, None)).count
+            for since in (self.scan.since, self.scan.settled_at)
+        )
+        return whole - ahead
 
     def _open(self, since: datetime | None) -> Scan:
         before, until = self._testimony(since), self._window[1]

@@ -9,10 +9,10 @@ from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.scan import Scanner
 from tajo_pipelines.engine.staged import map_nodes
 from tajo_pipelines.errors import Unreadable
-from tajo_pipelines.state import cursors
+from tajo_pipelines.state import cursors, runs
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.runs import Lane, Status
 from tajo_pipelines.state.staging import Batch
 
 _BOOKMARK = "withdrawals"
@@ -65,7 +65,8 @@ class _Withdrawals:
         run = self._run
         items = run.sync.kind.withdrawals(run, map_nodes(run.sync, batch.nodes))
         deliveries = deliveries_of(items, batch.read_at, _BOOKMARK, batch.page_cursor)
-        run.attempt(lambda: write_each(run, deliveries))
+        with run.budget.stretched():
+            run.attempt(write_each, run, deliveries)
         run.report.withdrawals += sum(
             d.result is not None and d.result.outcome is Outcome.DELIVERED for d in deliveries
         )
@@ -76,11 +77,14 @@ class _Withdrawals:
         with run.sync.db.read() as tx:
             bookmark = cursors.get(tx, run.sync.name, _BOOKMARK)
             scheduled = cursors.get(tx, run.sync.name, Lane.SCHEDULED)
+            last = runs.latest(tx, run.sync.name, lanes=(Lane.SCHEDULED,), statuses=(Status.SUCCEEDED,))
         if scheduled.position and scheduled.position > (bookmark.position or scheduled.position - seconds(1)):
             return Cursor(position=scheduled.position)
         if bookmark.position:
             return bookmark
-        return Cursor(position=scheduled.scan.began_at if scheduled.scan else run.connection.shop.read_at)
+        began_at = scheduled.scan.began_at if scheduled.scan else run.connection.shop.read_at
+        # Publishing a changed rule clears the cursors, and people have opted out since the last run.
+        return Cursor(position=min([began_at, *(record.started_at for record in last)]))
 
     def _save(self, bookmark: Cursor) -> None:
         with self._run.write() as tx:

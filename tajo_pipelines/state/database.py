@@ -17,6 +17,8 @@ from tajo_pipelines.state import hash_key
 from tajo_pipelines.state.migrations import upgrade
 from tajo_pipelines.state.schema import Moment, Tx
 
+_PASSING_FAULTS = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError)
+
 
 class Database:
     """Connects, and migrates, on first use."""
@@ -56,18 +58,8 @@ class Database:
                     upgrade(connection)
                     self._is_ready = True
                 yield connection
-        except (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.InternalError) as error:
-            raise Retry(
-                "database_unavailable",
-                f"The state database did not answer: {_first_line(error)}.",
-                "Check that it is up, and TAJO_DATABASE_URL or TAJO_HOME.",
-            ) from None
-        except sa.exc.DatabaseError as error:
-            raise Stop(
-                "database_error",
-                f"The state database refused: {_first_line(error)}.",
-                "Check that it is Tajo's, and that its user may create and write tables.",
-            ) from None
+        except sa.exc.DBAPIError as error:
+            raise _translated(error) from None
 
     @contextmanager
     def write(self) -> Iterator[Tx]:
@@ -101,9 +93,20 @@ class Database:
             )(self.engine.connect)
 
 
-def _first_line(error: sa.exc.DBAPIError) -> str:
+def _translated(error: sa.exc.DBAPIError) -> Retry | Stop:
     # Later lines of a driver's message quote row values.
-    return str(error.orig).strip().split("\n")[0]
+    said = str(error.orig).strip().split("\n")[0].rstrip(".")
+    if error.connection_invalidated or isinstance(error, _PASSING_FAULTS):
+        return Retry(
+            "database_unavailable",
+            f"The state database is not available: {said}.",
+            "Check that it is up and can be written, and TAJO_DATABASE_URL or TAJO_HOME.",
+        )
+    return Stop(
+        "database_error",
+        f"The state database refused: {said}.",
+        "Check that it is Tajo's, and that its user may create and write tables.",
+    )
 
 
 def _sqlite(url: str) -> sa.Engine:
@@ -128,6 +131,14 @@ def _sqlite(url: str) -> sa.Engine:
 
 
 def _postgresql(url: str) -> sa.Engine:
+    unparsable = BadInput(
+        "bad_variable",
+        "The database URL cannot be parsed.",
+        "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, with the user and password percent-encoded.",
+    )
+    # After a bare @, the rest of the password would be looked up as a host and quoted in the error.
+    if url.count("@") > 1:
+        raise unparsable
     try:
         engine = sa.create_engine(
             url,
@@ -139,11 +150,7 @@ def _postgresql(url: str) -> sa.Engine:
             connect_args={"connect_timeout": 10},
         )
     except (sa.exc.ArgumentError, ValueError):
-        raise BadInput(
-            "bad_variable",
-            "The database URL cannot be parsed.",
-            "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, with the password percent-encoded.",
-        ) from None
+        raise unparsable from None
     # A worker frozen inside a transaction must not hold the lease row for good.
     _on_connect(engine, "SET idle_in_transaction_session_timeout = '30s'")
     return engine

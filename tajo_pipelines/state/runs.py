@@ -59,6 +59,11 @@ class Report(BaseModel):
     def counts(self) -> dict[str, int]:
         return {outcome.value: self.outcomes[outcome] for outcome in Outcome}
 
+    def count_rest_as_pending(self) -> None:
+        """A run that caught up has no rest, so a record that it lost shows in the counts."""
+        if not self.is_caught_up and (rest := self.read - self.outcomes.total()):
+            self.outcomes[Outcome.PENDING.value] += rest
+
 
 table = sa.Table(
     "tajo_runs",
@@ -160,4 +165,4 @@ def volumes(tx: Tx, sync: str, windows: list[tuple[datetime, datetime]]) -> list
 
 
 def prune(tx: Tx, sync: str, before: datetime) -> None:
-    tx.execute(table.delete().where(table.c.sync == sync, table.c.finished_at < before))
+    tx.execute(table.delete().where(table.c.sync == sync, table.c.started_at < before))
