@@ -2,9 +2,8 @@
 
 import re
 from typing import Annotated, Literal, Self
-from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, HttpUrl, ValidationError, model_validator
 
 
 class Section(BaseModel):
@@ -32,17 +31,20 @@ def _shop_domain(typed: str) -> str:
     return domain
 
 
-def _base_url(url: str) -> str:
-    parts = urlsplit(url)
-    is_loopback = re.fullmatch(r"localhost|::1|127(\.\d{1,3}){3}", parts.hostname or "")
-    if not parts.hostname or parts.port == 0 or parts.username or parts.query or parts.fragment:
+def _base_url(typed: str) -> str:
+    try:
+        url = HttpUrl(typed)
+    except ValidationError:
+        url = None
+    if not url or url.port == 0 or url.username or url.password or re.search(r"[?#\s]", typed):
         raise ValueError("give a plain address, such as https://api.brevo.com/v3")
-    if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback):
+    if url.scheme != "https" and not re.fullmatch(r"localhost|\[::1\]|127(\.\d+){3}", url.host or ""):
         raise ValueError("use https; plain http would expose the credentials, so it is for loopback only")
-    return url.rstrip("/")
+    return str(url).rstrip("/")
 
 
 VariableName = Annotated[str, AfterValidator(_variable_name)]
+ShopDomain = Annotated[str, AfterValidator(_shop_domain)]
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
 Seconds = Annotated[float, Field(gt=0, le=366 * 86_400)]
 Pause = Annotated[float, Field(ge=0, le=86_400)]
@@ -51,7 +53,7 @@ Share = Annotated[float, Field(gt=0, le=1)]
 
 
 class Shop(Section):
-    domain: Annotated[str, AfterValidator(_shop_domain)]
+    domain: ShopDomain
     """The shop's NAME.myshopify.com address."""
     access_token_env: VariableName | None = None
     """Variable that holds a permanent Admin API token."""

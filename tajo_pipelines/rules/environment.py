@@ -1,12 +1,13 @@
 """The environment: where things are kept, and the secrets."""
 
+import io
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from tajo_pipelines.errors import BadInput
 
@@ -69,15 +70,31 @@ class Environment:
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:
+    """Not `dotenv_values`, which skips a line that it cannot read: that could swap PostgreSQL for SQLite."""
+    values = {}
+    for entry in parse_stream(io.StringIO(_dotenv_text(path))):
+        if entry.error or (entry.key and not entry.value and not entry.key.isidentifier()):
+            text = entry.original.string
+            line = entry.original.line + text.removesuffix(text.lstrip()).count("\n")
+            raise BadInput(
+                "bad_dotenv", f"{path}:{line}: not a variable.", "Write NAME=value, and close any quote."
+            )
+        if entry.key and entry.value:
+            values[entry.key] = entry.value
+    return values
+
+
+def _dotenv_text(path: Path) -> str:
     try:
-        if path.is_file() and path.stat().st_size > MAX_DOTENV_BYTES:
+        # A folder of this name is a virtual environment.
+        if not path.is_file():
+            return ""
+        if path.stat().st_size > MAX_DOTENV_BYTES:
             raise BadInput(
                 "bad_dotenv", f"{path} is over {MAX_DOTENV_BYTES // 1024} KB.", "Is it the right file?"
             )
-        # No interpolation: a secret may hold a dollar sign.
-        values = dotenv_values(path, encoding="utf-8-sig", interpolate=False)
+        return path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
         raise BadInput("bad_dotenv", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from None
     except OSError as error:
         raise BadInput("bad_dotenv", f"Cannot read {path}: {error.strerror}.", "Check its owner.") from None
-    return {name: value for name, value in values.items() if value}

@@ -4,10 +4,12 @@ import difflib
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Section, Shop
@@ -17,6 +19,7 @@ from tajo_pipelines.rules.sync import SyncRule
 M = TypeVar("M", bound=BaseModel)
 Mistake = tuple[Place, str]
 
+MAX_MISTAKES = 20
 SYNC_NAME = "[a-z0-9_]{1,64}"
 _SHAPES = {
     "model_type": "expected a block of `key: value` lines",
@@ -48,24 +51,40 @@ class Rules:
 def read_rules(path: Path, rule_types: Mapping[str, type[SyncRule]]) -> Rules:
     document = Document.read(path)
     mistakes: list[Mistake] = []
-    if outline := _validate(_Outline, document.content or {}, (), mistakes):
-        rules = Rules(outline.shops, outline.brevo_accounts, {}, outline.alerts or Alerts())
-        for name, body in outline.syncs.items():
-            kind = str(body.get("kind"))
-            if kind not in rule_types:
-                mistakes.append((("syncs", name, "kind"), f"unknown kind. {suggest(kind, rule_types)}"))
-            elif rule := _validate(rule_types[kind], body, ("syncs", name), mistakes):
-                rules.syncs[name] = rule
-        mistakes.extend(_conflicts(rules))
+    outline = _validate(_Outline, document.content or {}, (), mistakes)
+    syncs: dict[str, SyncRule] = {}
+    for name, body in _sync_blocks(document.content):
+        kind = str(body.get("kind"))
+        if kind not in rule_types:
+            problem = "unknown kind" if "kind" in body else "missing"
+            mistakes.append((("syncs", name, "kind"), f"{problem}. {suggest(kind, rule_types)}"))
+        elif rule := _validate(rule_types[kind], body, ("syncs", name), mistakes):
+            syncs[name] = rule
+        if len(mistakes) >= MAX_MISTAKES:
+            break
+    if outline:
+        rules = Rules(outline.shops, outline.brevo_accounts, syncs, outline.alerts or Alerts())
+        mistakes.extend(islice(_conflicts(rules), MAX_MISTAKES))
         if not mistakes:
             return rules
-    raise BadInput("bad_rules", "\n".join(document.describe(*mistake) for mistake in mistakes[:20]))
+    raise BadInput("bad_rules", "\n".join(document.describe(*mistake) for mistake in mistakes[:MAX_MISTAKES]))
 
 
 def suggest(typed: str, choices: Iterable[str]) -> str:
     names = sorted(choices)
     close = difflib.get_close_matches(typed[:100].lower(), names, n=1)
     return f"Did you mean {close[0]}?" if close else f"Use one of: {', '.join(names) or '(none defined)'}."
+
+
+def problem_of(error: ErrorDetails) -> str:
+    """What to do about a value. It is never quoted: it may be a secret pasted in the wrong place."""
+    if error["type"] == "missing":
+        return "missing. Add this key."
+    if error["input"] is None:
+        return "has no value. Give it one, or remove the key."
+    shape = _SHAPES.get(error["type"]) or _SHAPES.get(error["type"].split("_")[0])
+    problem = shape or error["msg"].removeprefix("Value error, ").replace("Input should be", "make it")
+    return problem if problem.endswith((".", "?")) else f"{problem}."
 
 
 def json_schema(rule_types: Mapping[str, type[SyncRule]]) -> dict[str, Any]:
@@ -80,21 +99,23 @@ def json_schema(rule_types: Mapping[str, type[SyncRule]]) -> dict[str, Any]:
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema, "title": "tajo.yaml"}
 
 
+def _sync_blocks(content: object) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Taken from the raw content, so that a mistake elsewhere does not hide theirs."""
+    match content:
+        case {"syncs": dict(syncs)}:
+            yield from ((name, body) for name, body in syncs.items() if isinstance(body, dict))
+
+
 def _validate(model: type[M], content: object, place: Place, mistakes: list[Mistake]) -> M | None:
     try:
         return model.model_validate(content)
     except ValidationError as failure:
-        # The value is never quoted: it may be a secret pasted in the wrong place.
-        for error in failure.errors():
-            where, kind = error["loc"], error["type"]
-            if kind == "extra_forbidden":
+        for error in failure.errors()[:MAX_MISTAKES]:
+            where = error["loc"]
+            if error["type"] == "extra_forbidden":
                 problem = f"unknown key. {suggest(str(where[-1]), _keys_at(model, where[:-1]))}"
-            elif kind == "missing":
-                problem = "missing. Add this key."
             else:
-                shape = _SHAPES.get(kind) or _SHAPES.get(kind.split("_")[0])
-                problem = (shape or error["msg"].removeprefix("Value error, ")).rstrip(".")
-                problem += "" if problem.endswith("?") else "."
+                problem = problem_of(error)
             mistakes.append(((*place, *where), problem))
         return None
 

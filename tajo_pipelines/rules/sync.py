@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from tajo_pipelines.rules.connections import Count, Pause, Seconds, Section, Share
 
@@ -84,11 +84,12 @@ class SyncRule(Section):
     sweep: SweepSettings = SweepSettings()
     retention: RetentionSettings = RetentionSettings()
 
-    @model_validator(mode="after")
-    def _divides_the_hour(self) -> Self:
-        if 60 % self.interval_minutes:
-            raise ValueError("make interval_minutes divide an hour, as 5, 15 or 30 do")
-        return self
+    @field_validator("interval_minutes")
+    @classmethod
+    def _divides_the_hour(cls, minutes: int) -> int:
+        if 60 % minutes:
+            raise ValueError("make it divide an hour, as 5, 15 or 30 do")
+        return minutes
 
     def terms(self) -> dict[str, Any]:
         """Whatever decides what is written. The digest covers this and no other setting."""

@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=tajo.schema.json
+# An example. `tajo init` writes one for your shop; docs/configuration.md lists every key.
+shops:
+  acme:
+    domain: acme.myshopify.com
+    access_token_env: SHOPIFY_ACCESS_TOKEN  # or client_id_env and client_secret_env
+
+brevo_accounts:
+  main:
+    api_key_env: BREVO_API_KEY
+
+syncs:
+  acme_contacts:
+    kind: contacts
+    shop: acme
+    brevo_account: main
+    start_date: 2026-10-01  # the first daily partition
+    list_id: 7
+    attributes:  # Brevo attribute: customer field
+      FIRSTNAME: first_name
+      LASTNAME: last_name
+      SMS: phone
+
+  acme_orders:
+    kind: orders
+    shop: acme
+    brevo_account: main
+    start_date: 2026-10-01
+
+# alerts:
+#   url_env: TAJO_ALERT_URL
+#   heartbeat_url_env: TAJO_HEARTBEAT_URL
