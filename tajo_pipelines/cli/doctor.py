@@ -1,0 +1,49 @@
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
+from tajo_pipelines.cli.output import say, show_json
+
+if TYPE_CHECKING:
+    from tajo_pipelines.operations.doctor_findings import Diagnosis
+
+_STYLES = {"ok": "", "fixed": "green", "skipped": "dim", "warning": "yellow", "error": "red"}
+
+Fix = Annotated[bool, typer.Option("--fix", help="Create missing Brevo attributes and activate ecommerce.")]
+LiveTest = Annotated[
+    str | None,
+    typer.Option(
+        "--live-test",
+        metavar="ADDRESS",
+        help="Try Brevo's undocumented behaviours on an address of yours that is not a contact, then delete "
+        "it. With an orders sync, one cancelled order worth 0 stays: Brevo cannot delete orders.",
+    ),
+]
+
+
+def command(
+    names: SyncNames = None, fix: Fix = False, live_test: LiveTest = None, as_json: AsJson = False
+) -> None:
+    """Test the credentials, scopes, lists and attributes of every sync, or of those named."""
+    from tajo_pipelines.operations.doctor import examine
+
+    with open_project() as project:
+        syncs = chosen(project, names, every=not names)
+        diagnosis = examine(project.host, syncs, fix=fix, live_address=live_test)
+    (show_json if as_json else _show)(diagnosis)
+    raise typer.Exit(diagnosis.exit_code)
+
+
+def _show(diagnosis: "Diagnosis") -> None:
+    subject = None
+    for finding in diagnosis.findings:
+        if finding.subject != subject:
+            say(subject := finding.subject, "bold")
+        say(f"  {finding.level:<8} {finding.message}", _STYLES[finding.level])
+        if finding.fix:
+            say(f"  {'':<8} {finding.fix}")
+    levels = [finding.level for finding in diagnosis.findings]
+    say(f"\nErrors: {levels.count('error')}. Warnings: {levels.count('warning')}.")
+    if not diagnosis.exit_code:
+        say("Next, `tajo preview --all` shows what would be written.")

@@ -1,0 +1,97 @@
+"""The doctor's questions to Brevo, and the two faults that it can put right."""
+
+from typing import Any
+
+from tajo_pipelines.brevo import account
+from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.contacts.fields import FIELDS
+from tajo_pipelines.contacts.rule import ContactsRule
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import TajoError
+from tajo_pipelines.operations.doctor_findings import Level, Notes
+from tajo_pipelines.shopify.shop import ShopFacts
+
+
+class AskingOnce(BrevoClient):
+    """Remembers what it has read, refusals too, until it writes."""
+
+    def __init__(self, client: BrevoClient) -> None:
+        self._client = client
+        self._answers: dict[str, dict[str, Any] | TajoError] = {}
+
+    def call(self, method: str, path: str, body: object = None, **options: Any) -> dict[str, Any]:
+        if method != "GET":
+            self._answers.clear()
+            return self._client.call(method, path, body, **options)
+        question = f"{path} {options}"
+        if question not in self._answers:
+            try:
+                self._answers[question] = self._client.call(method, path, **options)
+            except TajoError as error:
+                self._answers[question] = error
+        if isinstance(answer := self._answers[question], TajoError):
+            raise answer
+        return answer
+
+
+class _ShopUnknown(Exception):
+    pass
+
+
+class _Examined(Connection):
+    """A sync's view of a shop and an account that have been asked already."""
+
+    def __init__(self, sync: Sync, brevo: AskingOnce, shop: ShopFacts | None) -> None:
+        super().__init__(sync)
+        self.brevo = brevo
+        self._known_shop = shop
+
+    @property
+    def shop(self) -> ShopFacts:
+        if self._known_shop is None:
+            raise _ShopUnknown
+        return self._known_shop
+
+
+def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes: Notes, *, fix: bool) -> None:
+    """The same checks as publishing and every writing run make."""
+    connection = _Examined(sync, brevo, shop)
+    try:
+        problems = sync.kind.target_problems(sync.rule, connection)
+        codes = {problem.code for problem in problems} if fix else set()
+        if "ecommerce_inactive" in codes:
+            return _activate_ecommerce(brevo, notes)
+        if "attribute_missing" in codes:
+            _create_attributes(sync, brevo, notes)
+            problems = sync.kind.target_problems(sync.rule, connection)
+    except _ShopUnknown:
+        return notes.add(Level.SKIPPED, "needs_shop", "Not compared with the shop, which did not answer.")
+    except TajoError as error:
+        return notes.fault(error)
+    for problem in problems:
+        notes.fault(problem)
+    if not problems:
+        notes.add(Level.OK, "target", f"Brevo is set up to take these {sync.kind.name}.")
+    return None
+
+
+def _activate_ecommerce(brevo: BrevoClient, notes: Notes) -> None:
+    account.activate_ecommerce(brevo)
+    notes.add(
+        Level.FIXED,
+        "ecommerce_activated",
+        "Activated ecommerce, which Brevo makes usable in about five minutes.",
+        "Run `tajo doctor` again then, to check the currency.",
+    )
+
+
+def _create_attributes(sync: Sync, brevo: BrevoClient, notes: Notes) -> None:
+    assert isinstance(sync.rule, ContactsRule)
+    existing = account.attribute_types(brevo)
+    for name, source in sync.rule.attributes.items():
+        if name not in existing:
+            type_ = FIELDS[source].brevo_type
+            with notes.catching():
+                account.create_attribute(brevo, name, type_)
+                notes.add(Level.FIXED, "attribute_created", f"Created the {type_} attribute {name}.")
