@@ -40,16 +40,36 @@ def recording(name):
     return json.loads(path.read_text(encoding="utf-8"))
 
 
+@cache
 def check_shopify_query(text):
     rules = [*graphql.specified_rules, graphql.NoDeprecatedCustomRule]
     problems = graphql.validate(shopify_schema(), graphql.parse(text), rules)
     assert not problems, "; ".join(problem.message for problem in problems)
 
 
+def check_shopify_reply(text, variables, data):
+    """Replaying a reply through the real schema checks the variables, and every enum, scalar and null."""
+    replayed = graphql.execute_sync(
+        shopify_schema(),
+        graphql.parse(text),
+        data,
+        variable_values=variables,
+        field_resolver=lambda parent, info, **_: parent[info.path.key],
+        type_resolver=lambda node, *_: node["id"].split("/")[-2],
+    )
+    assert (replayed.errors, replayed.data) == (None, data)
+
+
+def brevo_endpoint(call):
+    return call.method, _find_path(call)[0]
+
+
 def check_brevo_call(call):
     """Fail unless a logged call's path, parameters, body and reply all fit Brevo's spec."""
     where = f"{call.method} {call.path}"
-    operation, path_values = _find_operation(call)
+    template, path_values = _find_path(call)
+    operation = _brevo_spec()["paths"][template].get(call.method.lower())
+    assert operation, f"{template} does not take {call.method}"
     declared = {parameter["name"]: parameter for parameter in operation.get("parameters", ())}
     for name, value in {**call.params, **path_values}.items():
         assert name in declared, f"{where}: unknown parameter {name}"
@@ -147,16 +167,14 @@ def _closed(schema):
     return closed
 
 
-def _find_operation(call):
+def _find_path(call):
     paths = _brevo_spec()["paths"]
     # Fixed paths first. A logged path is decoded, so an email in it may hold a slash.
     for template in sorted(paths, key=lambda each: ("{identifier}" in each, each.count("{"))):
         pattern = re.sub(r"\{(\w+)\}", r"(?P<\1>[^/]+)", template)
         pattern = pattern.replace("<identifier>[^/]+", "<identifier>[^/]+|.+@[^/]+")
         if match := re.fullmatch(pattern, call.path):
-            operation = paths[template].get(call.method.lower())
-            assert operation, f"{template} does not take {call.method}"
-            return operation, match.groupdict()
+            return template, match.groupdict()
     raise AssertionError(f"Brevo has no path {call.path}")
 
 

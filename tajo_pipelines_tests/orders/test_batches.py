@@ -135,3 +135,12 @@ def test_a_backfill_waits_for_the_allowance(world):
     world.backfill(ORDERS)
     assert sizes(world) == [2]
     assert batches(world)[0].at - world.sandbox.log[0].at > timedelta(minutes=40)
+
+
+def test_a_mass_edit_of_old_orders_is_read_at_the_pace_of_batches_not_of_single_calls(world):
+    orders = add_history(world, 300)
+    start_with(world, budget={"seconds": 20})
+    for order in orders:
+        world.shop.update_order(order, financial_status="REFUNDED")
+    world.tick(ORDERS)
+    assert sizes(world) == [300]

@@ -9,7 +9,14 @@ import pytest
 
 from tajo_pipelines.sandbox.shopify.schema import TYPES
 
-from ..contracts import check_brevo_call, check_shopify_query, recording, require_contracts, shopify_schema
+from ..contracts import (
+    check_brevo_call,
+    check_shopify_query,
+    check_shopify_reply,
+    recording,
+    require_contracts,
+    shopify_schema,
+)
 from .queries import COUNTS, CUSTOMERS, NODES, ORDERS, PREFLIGHT, brevo_order
 
 
@@ -37,15 +44,7 @@ def test_every_field_served_is_in_shopifys_schema():
 def test_shopify_replies_fit_the_schema(shop, ask, query):
     check_shopify_query(query)
     shop.seed(customers=24, orders=10)
-    data = ask(query)["data"]
-    # Replaying the reply through the real schema checks every enum, scalar and null in it.
-    replayed = graphql.execute_sync(
-        shopify_schema(),
-        graphql.parse(query),
-        data,
-        field_resolver=lambda parent, info, **_: parent[info.path.key],
-    )
-    assert (replayed.errors, replayed.data) == (None, data)
+    check_shopify_reply(query, {}, ask(query)["data"])
 
 
 def test_pages_and_cursors_have_the_recorded_shape(shop, ask):

@@ -1,0 +1,140 @@
+"""Everything that the product sends, taken from real runs, against the vendors' own descriptions."""
+
+import ast
+import re
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+import tajo_pipelines
+from tajo_pipelines.brevo import account
+from tajo_pipelines.contacts.fields import FIELDS
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.operations import doctor, erase_person
+from tajo_pipelines.operations.erase import erase
+from tajo_pipelines.operations.explain import explain
+from tajo_pipelines.project import KINDS
+from tajo_pipelines.shopify.ids import short_id
+
+from . import contracts
+from .world import CONTACTS, ORDERS, World
+
+PACKAGE = Path(tajo_pipelines.__file__).parent
+
+
+def sources():
+    files = [path for path in PACKAGE.rglob("*.py") if "sandbox" not in path.relative_to(PACKAGE).parts]
+    return [path.read_text(encoding="utf-8") for path in files]
+
+
+def operations_in_the_source():
+    written = {name for text in sources() for name in re.findall(r"^query (\S+?)(?:\(| \{)", text, re.M)}
+    types = [kind.source.type_name for kind in KINDS.values()]
+    return {name.replace("{self.type_name}", type_name) for name in written for type_name in types}
+
+
+def endpoints_in_the_source():
+    """The method and path of every `client.call(...)`, with {} for whatever varies."""
+    calls = [node for text in sources() for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
+    for call in calls:
+        match call:
+            case ast.Call(func=ast.Attribute(attr="call"), args=[ast.Constant(method), path, *_]):
+                text = ast.unparse(path).replace("_path(", "'/contacts/{").replace(")", "}")
+                yield method, re.sub(r"\{.*", "{}", text.lstrip("f").strip("'\""))
+
+
+def set_up(world):
+    world.account.ecommerce = False
+    attributes = {"SMS" if field == "phone" else field.upper(): field for field in FIELDS}
+    world.configure(CONTACTS, attributes=attributes, bulk={"min_contacts": 5})
+    world.configure(ORDERS, buyers="all")
+    with Connection(world.sync()) as connection:
+        account.lists(connection.brevo)  # as `tajo init` does
+    host, syncs = world.project.host, list(world.project.syncs.values())
+    doctor.examine(host, syncs, fix=True)
+    world.clock.advance(minutes=10)
+    doctor.examine(host, syncs, live_address="owner@example.com")
+
+
+def trade(world):
+    shop = world.shop
+    shop.seed(customers=60, orders=40)
+    ada = shop.add_customer("ada+shop@example.com", phone="+33612345678", sms_consent="SUBSCRIBED")
+    grace = shop.add_customer("grace@example.com")
+    for name in (CONTACTS, ORDERS):
+        world.tick(name)
+    world.backfill(ORDERS)
+
+    order = shop.add_order(ada, lines=51, coupons=["WELCOME10"])
+    world.account.refused_orders.add(short_id(shop.add_order(grace)))
+    shop.update_customer(ada, email="ada@example.com", first_name=None)
+    shop.update_customer(grace, consent="UNSUBSCRIBED")
+    for name in (CONTACTS, ORDERS):
+        world.tick(name)
+
+    world.clock.advance(days=100)
+    shop.update_customer(grace, consent="SUBSCRIBED")
+    shop.update_order(order, cancelled=True, refunded="25.00")
+    for name in (CONTACTS, ORDERS):
+        world.tick(name)
+        world.sweep(name)
+        explain(world.sync(name), "ada@example.com")
+    erase(erase_person.find(world.project.syncs.values(), "grace@example.com"))
+
+
+@pytest.fixture(scope="module")
+def traffic(tmp_path_factory):
+    contracts.require_contracts()
+    with closing(World(tmp_path_factory.mktemp("traffic"))) as world:
+        calls = []
+        world.sandbox.on_call = calls.append
+        set_up(world)
+        world.publish()
+        trade(world)
+    return calls
+
+
+@pytest.fixture
+def queries(traffic):
+    return [call for call in traffic if call.service == "shopify"]
+
+
+@pytest.fixture
+def brevo_calls(traffic):
+    return [call for call in traffic if call.service == "brevo"]
+
+
+def test_the_runs_send_every_shopify_operation_that_the_product_has(queries):
+    assert {call.operation for call in queries} == operations_in_the_source()
+
+
+def test_every_query_is_valid_read_only_and_uses_no_deprecated_field(queries):
+    for call in queries:
+        assert call.body["query"].lstrip().startswith("query ")
+        contracts.check_shopify_query(call.body["query"])
+
+
+def test_every_variable_and_every_reply_fits_shopifys_schema(queries):
+    for call in queries:
+        contracts.check_shopify_reply(call.body["query"], call.body["variables"], call.reply["data"])
+
+
+def test_the_runs_call_every_brevo_endpoint_that_the_product_has(brevo_calls):
+    called = {contracts.brevo_endpoint(call) for call in brevo_calls}
+    general = {(method, path.replace("{attributeCategory}", "normal")) for method, path in called}
+    assert {(method, re.sub(r"\{.*", "{}", path)) for method, path in general} == set(
+        endpoints_in_the_source()
+    )
+
+
+def test_every_brevo_request_and_reply_fits_the_spec(brevo_calls):
+    assert {200, 201, 202, 204, 400, 403, 404} <= {call.status for call in brevo_calls}
+    assert {"ids", "offset", "startDate", "modifiedSince"} <= {name for c in brevo_calls for name in c.params}
+    for call in brevo_calls:
+        contracts.check_brevo_call(call)
+
+
+def test_no_write_can_merge_contacts_or_touch_one_unseen(brevo_calls):
+    bodies = [call.body for call in brevo_calls if call.body]
+    assert not any(body.get("forceMerge") or body.get("updateEnabled") for body in bodies)
