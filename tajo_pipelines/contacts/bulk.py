@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.clock import seconds
 from tajo_pipelines.contacts import memory
 from tajo_pipelines.contacts.consent import Consent
 from tajo_pipelines.contacts.directory import Directory
@@ -79,15 +80,16 @@ class Importer:
             return []
         by_address = {hasher(d.item.wanted.email or ""): d for d in deliveries if not d.is_in_doubt}
         ids = [delivery.item.record_id for delivery in by_address.values()]
+        marks = {id_: tombstones.of_customer(hasher, run.connection.shop.id, id_) for id_ in ids}
         with run.sync.db.read() as tx:
             known = {state.address for state in contacts.at_addresses(tx, account_id, list(by_address))}
             known |= {state.customer_id or "" for state in contacts.of_customers(tx, account_id, ids)}
             known |= set(opt_outs.channels(tx, account_id, ids))
-            known |= tombstones.among(tx, [*by_address, *map(hasher, ids)])
+            known |= tombstones.among(tx, [*by_address, *marks.values()])
         new = [
             a
             for a, d in by_address.items()
-            if known.isdisjoint((a, d.item.record_id, hasher(d.item.record_id)))
+            if known.isdisjoint((a, d.item.record_id, marks[d.item.record_id]))
         ]
         listed = self._directory.find(new) if len(new) >= self._rule.bulk.min_contacts else None
         rows: list[Row] = []
@@ -106,9 +108,10 @@ class Importer:
         run, account_id = self._run, self._run.connection.account_id
         run.require_target()
         sent = OpenImport(sent_at=run.now())
+        due = {"due_at": sent.sent_at + seconds(self._rule.bulk.give_up_seconds)}
 
         def intend(tx: Tx) -> None:
-            contacts.add(tx, account_id, [step.intent for _, step in rows])
+            contacts.add(tx, account_id, [step.intent.model_copy(update=due) for _, step in rows])
             bookmarks.save(tx, run.sync.name, BOOKMARK, sent)
 
         def undo(tx: Tx) -> None:
@@ -130,12 +133,12 @@ class Importer:
         self._wait_for(sent)
         self._directory.catch_up()
         with run.write() as tx:
-            awaited = [state for state in contacts.without_id(tx, account_id) if state.asked_at]
+            awaited = [state for state in contacts.without_id(tx, account_id) if state.due_at]
             listed = self._directory.at([state.address for state in awaited])
             places = {
-                state.address: Place(memory.observe(state.model_copy(update={"asked_at": None}), seen), seen)
+                state.address: Place(memory.observe(state, seen), seen)
                 for state in awaited
-                if (seen := listed.get(state.address)) and state.email.is_granted
+                if (seen := listed.get(state.address))
             }
             contacts.save(tx, account_id, [place.state for place in places.values()])
             bookmarks.drop(tx, run.sync.name, BOOKMARK)

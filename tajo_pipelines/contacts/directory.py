@@ -51,34 +51,36 @@ class Directory:
         with self._run.sync.db.read() as tx:
             return directory.at_addresses(tx, self.scope, addresses)
 
-    def start_over(self) -> None:
+    def start_over(self) -> _Progress:
+        progress = _Progress(began_at=self._run.now())
         with self._run.write() as tx:
             directory.clear(tx, self.scope)
-            bookmarks.save(tx, self.scope, _BOOKMARK, _Progress(began_at=self._run.now()))
+            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+        return progress
 
     def catch_up(self) -> None:
         """Read the contacts that are newer than the last one we have."""
-        run = self._run
         if self._progress() is None:
             self.start_over()
-        while progress := self._progress(any_age=True):
-            offset = max(0, progress.offset - _OVERLAP)
-            page = brevo.page(run.connection.brevo, offset)
-            contacts = [seen_as(run.sync.db.hasher, contact) for contact in page.contacts]
-            with run.write() as tx:
-                if offset and not (
-                    contacts and directory.has_contact(tx, self.scope, contacts[0].contact_id)
-                ):
-                    progress.offset = max(0, offset - brevo.PAGE_SIZE // 2)
-                    is_done = False
-                else:
-                    progress.offset = offset + len(contacts)
-                    is_done = len(contacts) < brevo.PAGE_SIZE
-                    directory.add(tx, self.scope, contacts)
-                bookmarks.save(tx, self.scope, _BOOKMARK, progress)
-            if is_done:
-                return
-            run.budget.check()
+        while not self.read_page():
+            self._run.budget.check()
+
+    def read_page(self) -> bool:
+        """Read and save the next page. True at the end of the account."""
+        run = self._run
+        progress = self._progress(any_age=True) or self.start_over()
+        offset = max(0, progress.offset - _OVERLAP)
+        page = brevo.page(run.connection.brevo, offset)
+        contacts = [seen_as(run.sync.db.hasher, contact) for contact in page.contacts]
+        with run.write() as tx:
+            is_joined = not offset or bool(
+                contacts and directory.has_contact(tx, self.scope, contacts[0].contact_id)
+            )
+            if is_joined:
+                directory.add(tx, self.scope, contacts)
+            progress.offset = offset + len(contacts) if is_joined else max(0, offset - brevo.PAGE_SIZE // 2)
+            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+        return is_joined and len(contacts) < brevo.PAGE_SIZE
 
     def _is_cheaper_than(self, lookups: int) -> bool:
         if self._progress() is None and not self._pages_needed:

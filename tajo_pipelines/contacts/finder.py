@@ -51,12 +51,11 @@ class Finder:
         hasher, account_id = self._db.hasher, self._connection.account_id
         ids = [person.customer_id for person in people]
         addresses = {person.email: hasher(person.email) for person in people if person.email}
+        marks = {id_: tombstones.of_customer(hasher, self._connection.shop.id, id_) for id_ in ids}
         with self._db.read() as tx:
-            erased = tombstones.among(tx, [*addresses.values(), *map(hasher, ids)])
+            erased = tombstones.among(tx, [*addresses.values(), *marks.values()])
             opted_out = opt_outs.channels(tx, account_id, ids)
-        is_erased = [
-            hasher(p.customer_id) in erased or addresses.get(p.email or "") in erased for p in people
-        ]
+        is_erased = [marks[p.customer_id] in erased or addresses.get(p.email or "") in erased for p in people]
         people = [
             p.without_person("erased") if gone else p for p, gone in zip(people, is_erased, strict=True)
         ]

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from tajo_pipelines.brevo import account
-from tajo_pipelines.brevo.pacing import Bucket
+from tajo_pipelines.brevo.limits import Bucket
 from tajo_pipelines.contacts.bulk import suits_import
 from tajo_pipelines.contacts.consent import Consent
 from tajo_pipelines.contacts.fields import FIELDS

@@ -109,7 +109,9 @@ def observe(state: ContactState, seen: Seen) -> ContactState:
         state = vacated(state).model_copy(
             update={"customer_id": state.customer_id, "is_released": state.is_released}
         )
-    is_as_asked = state.asked_at is None or abs(seen.created_at - state.asked_at) <= _SAME_MOMENT
+    is_as_asked = state.asked_at is None or (
+        state.asked_at - _SAME_MOMENT <= seen.created_at <= (state.due_at or state.asked_at) + _SAME_MOMENT
+    )
 
     def learn(channel: ChannelState, is_blocked: bool) -> ChannelState:
         if channel.block is Block.FOREIGN:
@@ -123,7 +125,7 @@ def observe(state: ContactState, seen: Seen) -> ContactState:
         # If our rename lifted this block, the channel is ours to answer for.
         sms = sms.model_copy(update={"is_granted": True})
     return state.model_copy(
-        update={"contact_id": seen.contact_id, "asked_at": None, "email": email, "sms": sms}
+        update={"contact_id": seen.contact_id, "asked_at": None, "due_at": None, "email": email, "sms": sms}
     )
 
 
@@ -137,8 +139,12 @@ def objections(place: Place, statistics: Sequence[Statistics]) -> set[Channel]:
     by_email = by_user + [e.event_time for s in statistics for e in (*s.complaints, *s.hard_bounces)]
     email, sms, exposed_at = place.state.email, place.state.sms, place.state.exposed_at
     # Our own blocks may be listed as an admin's.
-    ours = max((at + _SAME_MOMENT for at in (email.blocked_at, sms.blocked_at) if at), default=None)
-    by_admin = [at for at in by_admin if ours is None or at > ours]
+    by_admin = [
+        at
+        for at in by_admin
+        if not (email.blocked_at and at <= email.blocked_at + _SAME_MOMENT)
+        and not (sms.blocked_at and abs(at - sms.blocked_at) <= _SAME_MOMENT)
+    ]
 
     def since(events: list[datetime], start: datetime | None) -> bool:
         return start is not None and any(at >= start - _SAME_MOMENT for at in events)

@@ -29,11 +29,19 @@ class Step:
     after: ContactState
     result: Result | None
     """None when another step must follow."""
+    kept_blocks: dict[str, bool] = field(default_factory=dict)
+    """Sent along with an update, because Brevo does not promise that a flag left out is left alone."""
 
     @property
     def is_sensitive(self) -> bool:
         """It makes a contact mailable in a way that could undo someone else's block."""
         return self.action in ("rename", "unblock")
+
+    @property
+    def needs_statistics(self) -> bool:
+        """An opt-out may hide under a block of ours: it bars a lift, and must follow the person."""
+        is_leaving_our_block = self.action == "release" and self.place.state.email.block is Block.OURS
+        return self.is_sensitive or is_leaving_our_block
 
 
 def blocked_by_us(channel: ChannelState, now: datetime) -> ChannelState:
@@ -150,6 +158,7 @@ class _Planner:
             "customer_id": wanted.customer_id,
             "is_released": False,
             "asked_at": self.now,
+            "due_at": None,
             "decided_at": self.read_at,
             "written": self._hashes(attributes),
         }
@@ -180,6 +189,7 @@ class _Planner:
             body["attributes"] = attributes
             # A value that we wrote stays ours until the call that erases it is confirmed.
             intent["written"] = state.written | self._hashes(attributes)
+            after["written"] = {n: h for n, h in intent["written"].items() if attributes.get(n) != ""}
         if "email" in grants and list_id not in place.seen.list_ids | place.seen.left_list_ids:
             body["listIds"] = [list_id]
             intent["list_ids"] = state.list_ids | {list_id}
@@ -218,7 +228,9 @@ class _Planner:
             elif held.get(name) != value_hash(self.hasher, name, value):
                 changes[name] = value
         # A number that the customer no longer answers for must be free for whoever has it next.
-        is_number_gone = self.wanted.sms_consent is Consent.ABSENT and "sms" in (blocks or ())
+        is_lapsed = self.wanted.sms_consent is Consent.ABSENT and "sms" in (blocks or ())
+        is_anothers = place.state.customer_id != self.wanted.customer_id and self._takes_over(place)
+        is_number_gone = is_lapsed or (is_anothers and "sms" not in grants)
         return changes | ({"SMS": ""} if is_number_gone and self._holds_our_value(place, "SMS") else {})
 
     def _holds_our_value(self, place: Place, name: str) -> bool:
@@ -240,7 +252,13 @@ class _Planner:
         result: Result | None,
     ) -> Step:
         before = place.state.model_copy(update=intent)
-        return Step(place, action, body, before, before.model_copy(update=after), result)
+        return Step(place, action, body, before, before.model_copy(update=after), result, self._kept(place))
+
+    def _kept(self, place: Place) -> dict[str, bool]:
+        # Every contact that we create without a number has an SMS block, which guards nothing.
+        is_idle = place.seen and "SMS" not in place.seen.values and "sms" not in place.foreign_channels()
+        channels = CHANNELS[:1] if is_idle and self.wanted.sms_consent is not Consent.WITHDRAWN else CHANNELS
+        return {FLAGS[channel]: True for channel in channels if place.is_blocked(channel)}
 
     def _result(self, actions: Actions, written: str | None = None) -> Result:
         wanted, view = self.wanted, self.view
@@ -251,7 +269,7 @@ class _Planner:
             return Result(Outcome.FILTERED, "contact_deleted" if is_deleted else "subscribed_but_blocked")
         if not written and all(action is Action.NOTHING for action in actions.values()):
             refused = "unsubscribed" if wanted.email_consent is Consent.WITHDRAWN else "no_consent"
-            return Result(Outcome.FILTERED, refused if wanted.email else wanted.note)
+            return Result(Outcome.FILTERED, wanted.note or refused)
         note = "sms_blocked" if actions["sms"] is Action.REPORT else wanted.note
         done = {"create": "created", "update": "updated", "rename": "renamed", "unblock": "unblocked"}
         is_blocked = actions["email"] is Action.BLOCK

@@ -58,7 +58,7 @@ def write_contact(run: Run, deliveries: Sequence[Delivery[Any]], step: Step) -> 
     ):
         if step.place.seen:
             contact_id = step.place.seen.contact_id
-            brevo.update(client, contact_id, step.body)
+            brevo.update(client, contact_id, step.kept_blocks | step.body)
         else:
             contact_id = brevo.create(client, step.body)
     return step.after.model_copy(update={"contact_id": contact_id, "revision": before.revision + 1})
@@ -111,7 +111,7 @@ class ContactWrite:
             # The read-back is for consent. An attribute that Brevo dropped is the sweep's business.
             is_sound = step.result.outcome is not Outcome.FILTERED
             return (self._exposing.result if is_sound else None) or step.result
-        if step.is_sensitive and not self._is_examined:
+        if step.needs_statistics and not self._is_examined:
             self._is_examined = True
             return self._next_step()
         if not self._sends_ext_id:

@@ -45,6 +45,8 @@ class ContactState(BaseModel, frozen=True):
     """Its customer has moved on to another contact."""
     asked_at: datetime | None = None
     """When we asked Brevo to create it, until we learn its id."""
+    due_at: datetime | None = None
+    """If we asked by an import: when it will have been created at the latest."""
     exposed_at: datetime | None = None
     """When a rename or a lift was sent that has not been read back."""
     decided_at: datetime | None = None

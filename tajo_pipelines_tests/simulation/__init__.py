@@ -1,0 +1,7 @@
+"""A seeded simulation: the real engine on a fake clock, with people, faults and rival workers.
+
+    python -m tajo_pipelines_tests.simulation --seeds 0 1000    a range
+    python -m tajo_pipelines_tests.simulation --seeds 17        one seed, with its trace
+
+story.py decides what happens, oracle.py and opt_outs.py judge each call, and ending.py the end state.
+"""

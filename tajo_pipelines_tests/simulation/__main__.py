@@ -1,0 +1,41 @@
+import argparse
+import logging
+import sys
+import time
+import traceback
+from collections import Counter
+
+from .rig import rig
+from .story import play
+from .trace import Broken
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Run the seeded simulation.")
+    explanation = "one seed, to print its trace; or the first, and the one to stop before"
+    parser.add_argument("--seeds", type=int, nargs="+", required=True, metavar="N", help=explanation)
+    first, *rest = parser.parse_args().seeds
+    logging.getLogger("tajo_pipelines").setLevel(logging.ERROR)
+    seeds, failed, tally = range(first, rest[0] if rest else first + 1), [], Counter()
+    with rig() as shared:
+        for seed in seeds:
+            story, failure = play(shared, seed)
+            tally.update({what: n for what, n in story.tally.items() if isinstance(what, str)})
+            if not rest:
+                say(story.trace)
+            if failure:
+                failed.append(seed)
+                why = failure if isinstance(failure, Broken) else "".join(traceback.format_exception(failure))
+                say(f"Seed {seed}: {why}")
+            if seed % 500 == 499:
+                say(f"... {seed + 1 - first} seeds, {len(failed)} failed")
+    say(f"{len(seeds)} seeds, {len(failed)} failed, {time.process_time():.0f} s of CPU. {dict(tally)}")
+    return 1 if failed else 0
+
+
+def say(text):
+    sys.stdout.write(f"{text}\n")
+    sys.stdout.flush()
+
+
+sys.exit(main())

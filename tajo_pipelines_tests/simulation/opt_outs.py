@@ -1,0 +1,105 @@
+"""The second half of promise 3: a block that is not ours is never lifted, and it follows the person.
+
+Brevo has no conditional write, and records no author of a block. So the promise has these limits, and
+no others:
+
+1. An opt-out that lands between a run's last read of a contact and its rename or lift is undone for a
+   moment. It must be blocked again by the end. Where an omitted flag lifts a block, any update can do
+   this, and nothing reads it back.
+2. An SMS stop leaves no event, so it is lost if it falls under a block of ours, or in the gap of limit 1.
+3. An admin's block within two minutes of a block that we sent cannot be told from ours.
+4. An opt-out does not follow the person if it falls in the gap of limit 1, or if the contact is deleted.
+"""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from .trace import Broken
+
+FLAGS = {"email": "emailBlacklisted", "sms": "smsBlacklisted"}
+# Two minutes, and the time between deciding on a block and sending it.
+_SAME_MOMENT = timedelta(minutes=2, seconds=30)
+
+
+def is_blocked(contact, channel):
+    return contact.email_blacklisted if channel == "email" else contact.sms_blacklisted
+
+
+@dataclass
+class OptOut:
+    contact_id: int
+    channel: str
+    deed: str
+    step: int
+    at: datetime
+    person: str | None = None
+    """The last name of the customer whose contact it was."""
+    is_traceless: bool = False
+
+
+class OptOuts:
+    def __init__(self, account, trace):
+        self._account, self._trace = account, trace
+        self._all = []
+        self._blocks_sent = defaultdict(list)
+        self._sms_claimed = set()
+
+    def add(self, contact, channel, deed, person=None):
+        opt_out = OptOut(contact.id, channel, deed, self._trace.step, self._account.clock.now(), person)
+        if deed == "stop_sms":
+            opt_out.is_traceless = contact.sms_blacklisted or contact.id in self._sms_claimed
+        self._all.append(opt_out)
+        self._excuse_admins(contact.id)
+
+    def contact_deleted(self, contact):
+        self._all = [opt_out for opt_out in self._all if opt_out.contact_id != contact.id]
+
+    def note_write(self, run, contact_id, body):
+        """For every write that is sent, whether or not it lands."""
+        if any(body.get(flag) for flag in FLAGS.values()):
+            self._blocks_sent[contact_id].append(self._account.clock.now())
+            self._excuse_admins(contact_id)
+        if body.get(FLAGS["sms"]):
+            self._sms_claimed.add(contact_id)
+        is_read_back = "EMAIL" in body.get("attributes", ()) or any(
+            body.get(f) is False for f in FLAGS.values()
+        )
+        for opt_out in self._in_gap(run, contact_id):
+            opt_out.person = None
+            is_kept = self._account.omitted_flag_keeps_block
+            if opt_out.channel == "sms":
+                opt_out.is_traceless |= FLAGS["sms"] in body or not is_kept
+            else:
+                opt_out.is_traceless |= not (is_kept or is_read_back or body.get(FLAGS["email"]))
+
+    def check_lift(self, run, body, contact, channel):
+        in_gap = self._in_gap(run, contact.id)
+        for opt_out in self._binding(channel):
+            if opt_out.contact_id == contact.id and opt_out not in in_gap:
+                raise Broken(f"Promise 3: a block that is not ours was lifted: {opt_out}")
+        if channel == "sms" and FLAGS["sms"] in body:
+            self._sms_claimed.discard(contact.id)
+
+    def check_person(self, run, person, channel):
+        for opt_out in self._binding(channel):
+            if opt_out.person == person and opt_out not in self._in_gap(run, opt_out.contact_id):
+                raise Broken(f"Promise 3: {person} was made reachable by {channel} after {opt_out}")
+
+    def check_end(self):
+        for channel in FLAGS:
+            for opt_out in self._binding(channel):
+                if not is_blocked(self._account.contacts[opt_out.contact_id], channel):
+                    raise Broken(f"Promise 3: an opt-out was undone for good: {opt_out}")
+
+    def _binding(self, channel):
+        return [o for o in self._all if o.channel == channel and not o.is_traceless]
+
+    def _in_gap(self, run, contact_id):
+        looked = run.looked.get(contact_id, self._trace.step)
+        return [o for o in self._all if o.contact_id == contact_id and o.step > looked]
+
+    def _excuse_admins(self, contact_id):
+        for o in self._all:
+            if o.contact_id == contact_id and o.deed == "block":
+                o.is_traceless |= any(abs(o.at - at) <= _SAME_MOMENT for at in self._blocks_sent[contact_id])

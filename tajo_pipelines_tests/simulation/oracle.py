@@ -1,0 +1,272 @@
+"""The six promises, checked at every call from what the servers saw and what people did."""
+
+from collections import defaultdict
+from copy import copy
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from ..world import CONTACTS, LIST_ID, ORDERS
+from .opt_outs import FLAGS, OptOuts, is_blocked
+from .trace import Broken, contacts_in, orders_in, records_in
+
+
+@dataclass
+class Worker:
+    """One run, as seen from outside."""
+
+    sync: str
+    job: str
+    began_step: int
+    began_at: datetime
+    may_write: bool = True
+    """False for one whose rule is not the published one, or whose lease is another's."""
+    is_dead: bool = False
+    was_lied_to: bool = False
+    state_when_replaced: dict | None = None
+    read: dict = field(default_factory=lambda: defaultdict(list))
+    """Each version that Shopify gave it, by id."""
+    looked: dict = field(default_factory=dict)
+    """The step at which Brevo last showed it each contact."""
+    unsettled: list = field(default_factory=list)
+    """The orders in its last call: until its next, it may not have recorded the reply."""
+    written: dict = field(default_factory=dict)
+
+
+def snapshot(account):
+    """The contacts without their times, which move even when nothing else does."""
+    contacts = {id_: copy(contact) for id_, contact in account.contacts.items()}
+    for c in contacts.values():
+        c.attributes, c.list_ids, c.modified_at, c.events = dict(c.attributes), set(c.list_ids), None, None
+    return contacts
+
+
+class Oracle:
+    def __init__(self, world, trace):
+        self._world, self._account, self._trace = world, world.account, trace
+        self.is_strict = world.rules["syncs"][CONTACTS]["require_double_opt_in"]
+        self.opt_outs = OptOuts(world.account, trace)
+        self.addresses = defaultdict(list)
+        """Each customer's, in order, by last name."""
+        self.barred = {"email": set(), "sms": set()}
+        """Addresses where someone else blocked a channel or deleted the contact."""
+        self.granted = {"email": set(), "sms": set()}
+        """Contacts that we made reachable."""
+        self.imported = set()
+        self.ever_deleted = set()
+        self.order_reads = defaultdict(list)
+        self.unread = {CONTACTS: {}, ORDERS: {}}
+        """When each record changed, if no run has read it since."""
+        self.changed_at = self._world.clock.now()
+        self._moved = {}
+        self._owners = {}
+        self._touched = defaultdict(int)
+        self._rewritten = defaultdict(int)
+        self._known = {}
+        self._deleted = set()
+        self._newest_sent = {}
+        self._confirmed_orders = {}
+        self._before = None
+
+    # What people do
+
+    def customer_changed(self, customer, *, is_silent=False, is_gone=False):
+        name, self.changed_at = customer.last_name, self._world.clock.now()
+        if is_gone or self.addresses[name][-1:] != [customer.email]:
+            self.addresses[name].append(None if is_gone else customer.email)
+            self._moved[name] = self._trace.step
+        if is_gone:
+            self.unread[CONTACTS].pop(customer.id, None)
+        elif not is_silent:
+            self.unread[CONTACTS][customer.id] = customer.updated_at
+
+    def order_changed(self, order):
+        self.unread[ORDERS][order.id], self.changed_at = order.updated_at, self._world.clock.now()
+        self.order_reads[order.id].clear()
+
+    def contact_added(self, contact):
+        self._deleted.discard(contact.email)
+        for channel in FLAGS:
+            if is_blocked(contact, channel):
+                self.barred[channel].add(contact.email)
+                self.opt_outs.add(contact, channel, "arrived blocked")
+
+    def before_deed(self, deed, contact):
+        self._touched[contact.id] = self._trace.step
+        if deed == "delete_contact":
+            self.opt_outs.contact_deleted(contact)
+            self.ever_deleted.add(contact.email)
+            if self._known.get(contact.id) == contact.email:
+                self._deleted.add(contact.email)
+            for addresses in self.barred.values():
+                addresses.add(contact.email)
+            return
+        channel = "sms" if deed == "stop_sms" else "email"
+        name, since = self._owners.get(contact.id, (None, 0))
+        self.barred[channel].add(contact.email)
+        self.opt_outs.add(contact, channel, deed, name if name and self._moved[name] <= since else None)
+
+    # What runs do
+
+    def before_call(self, run, call):
+        self._settle(run)
+        if call.service == "shopify":
+            if not call.body["query"].lstrip().startswith(("query", "{")):
+                raise Broken("Promise 6: something other than a query went to Shopify.")
+        elif call.method != "GET":
+            if not run.may_write:
+                raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
+            self._before = snapshot(self._account)
+            if call.method == "PUT":
+                self.opt_outs.note_write(run, int(call.path.rpartition("/")[2]), call.body)
+
+    def after_call(self, run, call):
+        if call.service == "brevo" and call.method != "GET":
+            self._check_write(run, call)
+        elif call.answered and call.service == "brevo":
+            run.looked |= {contact["id"]: self._trace.step for contact in contacts_in(call)}
+        elif call.answered:
+            for node in records_in(call):
+                run.read[node["id"]].append(node)
+                self.order_reads[node["id"]].append(node)
+                if run.job == "tick":
+                    self.unread[run.sync].pop(node["id"], None)
+
+    def after_run(self, run, *, has_ended_itself):
+        if has_ended_itself:
+            self._settle(run)
+            self._known |= run.written
+
+    def check_complete(self, run, *, since):
+        """For a scheduled run that says it has caught up. `since` is when its scan may have begun.
+
+        The witness is a count, so a record that arrives during a scan can stand in for one that a page
+        left out; and an index that lags by more than the overlap hides a change. Both are the sweep's.
+        """
+        lag = timedelta(seconds=self._world.shop.index_lag_seconds)
+        is_blurred = run.was_lied_to and self.changed_at + lag + timedelta(seconds=1) >= since
+        unread = self.unread[run.sync]
+        for id_, at in list(unread.items()):
+            if is_blurred or lag > timedelta(minutes=10):
+                del unread[id_]
+            elif at + lag + timedelta(seconds=1) < since:
+                raise Broken(f"Promise 5: the run says it has caught up, but has not read {id_} of {at}.")
+
+    def gives(self, state, level):
+        return state == "SUBSCRIBED" and (level == "CONFIRMED_OPT_IN" or not self.is_strict)
+
+    def _settle(self, run):
+        self._confirmed_orders |= run.unsettled
+        run.unsettled = []
+
+    def _check_write(self, run, call):
+        before, after = self._before, snapshot(self._account)
+        has_landed = call.applied and (call.status < 300 or call.status >= 500)
+        if not set(call.body.get("listIds", ())) <= {LIST_ID}:
+            raise Broken("Promise 6: a write names a list that was never published.")
+        if orders := orders_in(call):
+            return self._check_orders(run, call, orders, [after[id_] for id_ in after.keys() - before.keys()])
+        for row in call.body.get("jsonBody", [call.body]):
+            self._check_order_of_versions(row.get("attributes", {}))
+        if call.path == "/contacts/import":
+            return self._check_import(run, call.body["jsonBody"], has_landed)
+        if call.method == "PUT":
+            self._known.pop(int(call.path.rpartition("/")[2]), None)
+        changed = [contact for id_, contact in after.items() if contact != before.get(id_)]
+        for contact in changed:
+            self._check_change(run, call.body, before.get(contact.id), contact)
+            if contact.id not in before:
+                run.looked[contact.id] = self._trace.step
+            run.written[contact.id] = contact.email if call.answered and call.status < 300 else None
+        if has_landed and not changed and call.method == "PUT":
+            self._check_needless(run, int(call.path.rpartition("/")[2]), call.body)
+        return None
+
+    def _check_order_of_versions(self, attributes):
+        if name := attributes.get("FIRSTNAME"):
+            person, edit = name.split()
+            self._check_not_older(person, int(edit))
+
+    def _check_not_older(self, what, version):
+        if version < self._newest_sent.setdefault(what, version):
+            raise Broken(f"Promise 2: version {version} of {what} was sent after {self._newest_sent[what]}.")
+        self._newest_sent[what] = version
+
+    def _check_needless(self, run, contact_id, body):
+        """A write that changes nothing is a repeat, unless someone else got in first or Brevo ignores it."""
+        account = self._account
+        is_ignored = (not account.api_can_lift_block and False in map(body.get, FLAGS.values())) or (
+            not account.blank_clears_attribute and "" in body.get("attributes", {}).values()
+        )
+        if not is_ignored and self._touched[contact_id] <= run.looked.get(contact_id, self._trace.step):
+            raise Broken(f"Promise 2: contact {contact_id} was sent what it already held.")
+
+    def _check_import(self, run, rows, has_landed):
+        for row in rows:
+            address = row["email"]
+            if address in self.imported or address in self._deleted:
+                raise Broken(f"Promise 2 or 3: {address} was imported again.")
+            self._require_consent(run, "email", address)
+            if has_landed:
+                self.imported.add(address)
+
+    def _check_change(self, run, body, before, after):
+        if run.sync == CONTACTS:
+            self._rewritten[after.id] = self._trace.step
+        has_arrived = before is None or before.email != after.email
+        if has_arrived and after.email in self._deleted:
+            raise Broken(f"Promise 3: {after.email} was deleted in Brevo, and is back.")
+        if before is None:
+            self.opt_outs.note_write(run, after.id, body)
+        elif before.ext_id and after.ext_id != before.ext_id:
+            raise Broken("An ext_id was overwritten.")
+        lifted = [c for c in FLAGS if before and is_blocked(before, c) and not is_blocked(after, c)]
+        for channel in lifted:
+            self.opt_outs.check_lift(run, body, after, channel)
+        has_joined = LIST_ID in after.list_ids and (before is None or LIST_ID not in before.list_ids)
+        if has_joined or (not after.email_blacklisted and (has_arrived or "email" in lifted)):
+            self._require_consent(run, "email", after.email)
+            self.granted["email"].add(after.id)
+        number = after.attributes.get("SMS")
+        if number and ("sms" in lifted or before is None or before.attributes.get("SMS") != number):
+            self._require_consent(run, "sms", number)
+            self.granted["sms"].add(after.id)
+        name = body.get("attributes", {}).get("LASTNAME")
+        if name and self.addresses[name][-1] == after.email:
+            self._owners[after.id] = (name, run.began_step)
+
+    def _require_consent(self, run, channel, reached_at):
+        """This run read consent for the address or number, and has read no withdrawal since."""
+        for versions in run.read.values() if run.sync == CONTACTS else ():
+            consents = [self._consent(node, channel) for node in versions]
+            if reached_at in consents and consents[-1]:
+                return self.opt_outs.check_person(run, versions[-1]["lastName"], channel)
+        raise Broken(f"Promise 3: {reached_at} was made reachable without consent.")
+
+    def _consent(self, node, channel):
+        """Where this version of a customer agrees to be reached."""
+        email, phone = node["defaultEmailAddress"], node["defaultPhoneNumber"]
+        if channel == "email":
+            is_given = email and self.gives(email["marketingState"], email["marketingOptInLevel"])
+            return email["emailAddress"] if is_given else None
+        sms = phone and phone["smsMarketingConsent"]
+        return phone["phoneNumber"] if sms and self.gives(sms["state"], sms["optInLevel"]) else None
+
+    def _check_orders(self, run, call, orders, new_contacts):
+        for contact in new_contacts:
+            # The limit: the buyer was there when this run looked, and has been deleted or renamed since.
+            if not any(
+                max(self._touched[id_], self._rewritten[id_]) > step for id_, step in run.looked.items()
+            ):
+                raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
+            self.contact_added(contact)
+        for order in orders:
+            id_, content = order["id"], {key: value for key, value in order.items() if key != "updatedAt"}
+            self._check_not_older(id_, order["updatedAt"])
+            if self._confirmed_orders.pop(id_, None) == content:
+                raise Broken(f"Promise 2: order {order['metaInfo']['order_name']} was confirmed, and resent.")
+            if call.answered and call.status < 300:
+                run.unsettled.append((id_, content))
+            age = call.at - datetime.fromisoformat(order["createdAt"])
+            is_live = call.body.get("historical") is not True
+            if is_live and (run.job != "tick" or age - (call.at - run.began_at) >= timedelta(hours=24)):
+                raise Broken(f"Order {order['metaInfo']['order_name']} is history, but may fire automations.")

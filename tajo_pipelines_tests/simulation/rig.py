@@ -1,0 +1,106 @@
+"""One database for many seeds. Migrating it and compiling its SQL would cost more than a seed does."""
+
+import sqlite3
+import tempfile
+from contextlib import closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from tajo_pipelines.project import Project
+from tajo_pipelines.state import hash_key
+
+from ..world import CONTACTS, ORDERS, Crash, FakeClock, World
+
+_MEMORY = Path("/dev/shm")
+# What any process may write without a lease: they describe the Brevo account, not a sync.
+_UNFENCED = ("tajo_paces", "tajo_allowance", "tajo_identities")
+
+
+class Rig:
+    def __init__(self, folder):
+        self._folder = folder
+        self._clock = FakeClock()
+        self._start = self._clock.time
+        self.db = World(folder, clock=self._clock).db
+        with self.db.write() as tx:
+            # Rows are sorted by hash here and there, so a replay needs the same key.
+            tx.execute(hash_key.table.update().values(key="00" * 32))
+        self.before_commit = lambda: None
+        sa.event.listen(self.db.engine, "commit", self._on_commit)
+        self._file = sqlite3.connect(self.db.engine.url.database, isolation_level=None)
+        self._blank = self._copy()
+        self._published = {}
+
+    def world(self, *, require_double_opt_in, buyers):
+        """A fresh world in which both syncs are published, and the orders schedule has just begun."""
+        terms = (require_double_opt_in, buyers)
+        if terms not in self._published:
+            world = self._restored(self._blank, *terms)
+            world.publish()
+            world.tick(ORDERS, after_minutes=0)
+            self._published[terms] = self._copy()
+        return self._restored(self._published[terms], *terms)
+
+    def fenced_state(self):
+        tables = self._file.execute("select name from sqlite_master where type = 'table'").fetchall()
+        return {
+            name: self._file.execute(f"select * from {name}").fetchall()
+            for (name,) in tables
+            if name not in _UNFENCED
+        }
+
+    def close(self):
+        self.db.close()
+        for connection in (self._file, self._blank, *self._published.values()):
+            connection.close()
+
+    def _on_commit(self, connection):
+        try:
+            self.before_commit()
+        except Crash:
+            connection.connection.rollback()
+            raise
+
+    def _copy(self):
+        copy = sqlite3.connect(":memory:")
+        self._file.backup(copy)
+        return copy
+
+    def _restored(self, copy, require_double_opt_in, buyers):
+        self.before_commit = lambda: None
+        copy.backup(self._file)
+        self._clock.time = self._start
+        self._clock.sleeps.clear()
+        world = _RiggedWorld(self._folder, self._clock, self.db)
+        world.rules["syncs"][CONTACTS] |= {"require_double_opt_in": require_double_opt_in}
+        world.rules["syncs"][ORDERS] |= {"require_double_opt_in": require_double_opt_in, "buyers": buyers}
+        return world
+
+
+class _RiggedWorld(World):
+    def __init__(self, folder, clock, db):
+        self._db = db
+        super().__init__(folder, clock=clock)
+
+    def load(self):
+        super().reload()
+        project = super().load()
+        host = replace(project.host, db=self._db)
+        return Project(host, {name: replace(sync, host=host) for name, sync in project.syncs.items()})
+
+    def reload(self):
+        self.close()
+
+    def close(self):
+        self._project = None
+
+
+@contextmanager
+def rig():
+    with (
+        tempfile.TemporaryDirectory(dir=_MEMORY if _MEMORY.is_dir() else None) as folder,
+        closing(Rig(Path(folder))) as built,
+    ):
+        yield built

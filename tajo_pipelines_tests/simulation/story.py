@@ -1,0 +1,255 @@
+"""One seed: people act and runs meet faults, then the faults stop and everything must come right."""
+
+import random
+from collections import Counter
+
+from tajo_pipelines.errors import LeaseLost, TajoError
+from tajo_pipelines.operations import recover
+from tajo_pipelines.operations.publish import publish
+
+from ..world import CONTACTS, LIST_ID, ORDERS, Crash
+from . import ending, weather
+from .oracle import Oracle, Worker, snapshot
+from .people import IN_BREVO, IN_SHOPIFY, People
+from .trace import Broken, Trace
+
+_ROUNDS = 7
+_JOBS = (
+    *[(CONTACTS, "tick")] * 8,
+    *[(CONTACTS, "backfill")] * 2,
+    *[(ORDERS, "tick")] * 3,
+    (CONTACTS, "sweep"),
+    (ORDERS, "backfill"),
+    (ORDERS, "sweep"),
+)
+
+
+class Story:
+    def __init__(self, rig, seed):
+        self._rig = rig
+        self._rng = rng = random.Random(seed)
+        buyers = rng.choice(("consenting", "all"))
+        self.world = world = rig.world(require_double_opt_in=rng.random() < 0.2, buyers=buyers)
+        self.trace = Trace(world.clock)
+        self.trace.note(f"seed {seed}: {world.rules['syncs'][ORDERS]} {weather.choose(world, rng)}")
+        self.oracle = Oracle(world, self.trace)
+        self.people = People(world, rng, self.trace, self.oracle)
+        self.tally = Counter()
+        # Each seed has only some kinds of trouble, which finds more than all of them at once.
+        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + ["answer_email"]
+        self._deeds += [deed for deed in IN_BREVO if rng.random() < 0.4]
+        self._odds = {
+            trouble: rng.choice((0, 0.5, 1, 2)) * odds
+            for trouble, odds in {
+                "fault": 0.04,
+                "lie": 0.05,
+                "crash": 0.008,
+                "deed": 0.04,
+                "rival": 0.01,
+            }.items()
+        }
+        self._runs = []
+        self._scan_began = {}
+        self._lied_to = set()
+        world.sandbox.chaos, world.sandbox.on_call = self._before_call, self._after_call
+        rig.before_commit = self._before_commit
+
+    def play(self):
+        world, rng, people = self.world, self._rng, self.people
+        lane_began_at = world.clock.now()
+        for _ in range(rng.choice((0, 0, 3, 6))):
+            people.add_contact(may_be_blocked=rng.random() < 0.5)
+        for _ in range(rng.randint(3, 6)):
+            people.join()
+        people.buy(at=world.clock.ago(days=3))
+        self.oracle.unread[ORDERS].clear()
+        world.clock.advance(minutes=30)
+        for _ in range(_ROUNDS):
+            self._round()
+        self._calm_down()
+        ending.check_contacts(world, self.oracle)
+        ending.check_orders(world, self.oracle, lane_began_at)
+        self._check_at_rest()
+
+    def _round(self):
+        world, rng = self.world, self._rng
+        name, job = rng.choice(_JOBS)
+        if rng.random() < 0.7:
+            self._unstick(name)
+        if rng.random() < 0.03:
+            self._run_edited_rule(job)
+        self._run(name, job)
+        for _ in range(rng.choice((1, 2, 3, 5))):
+            world.clock.advance(seconds=rng.choice((0, 1, 200)))
+            self._deed()
+        world.clock.advance(minutes=rng.choice((0, 1, 15, 15, 15, 90, 1500)))
+
+    def _calm_down(self):
+        self.trace.note("The faults stop.")
+        self._odds = Counter()
+        self.world.clock.advance(hours=2)
+        for name in (CONTACTS, ORDERS):
+            self.world.rules["syncs"][name] |= {"budget": {}}
+        self.world.reload()
+        for name in (CONTACTS, ORDERS):
+            self._unstick(name)
+            self._run(name, "tick", must_succeed=True)
+            if self.tally[name, "sweep", "unfinished"]:
+                # This one only finishes a sweep that began while there were faults.
+                self._run(name, "sweep", must_succeed=True)
+            self._run(name, "sweep", must_succeed=True)
+
+    def _check_at_rest(self):
+        """Another sweep changes nothing, except to hand on a number that the last one freed."""
+        is_waiting = any(s.reason == "number_shared" for s in ending.listing(self.world, CONTACTS).values())
+        if is_waiting or self._rng.random() < 0.7:
+            return
+        before = snapshot(self.world.account)
+        self._run(CONTACTS, "sweep", must_succeed=True)
+        if snapshot(self.world.account) != before:
+            raise Broken("Promise 1: a second sweep still had something to change.")
+
+    def _unstick(self, name):
+        """What a person does about a paused sync, or a lease that waits for them."""
+        if not self.tally[name, "troubled"]:
+            return
+        world, sync = self.world, self.world.sync(name)
+        hooks = world.sandbox.chaos, world.sandbox.on_call
+        world.sandbox.chaos = world.sandbox.on_call = None
+        if recover.examine(sync, world.is_alive).state == "quarantined":
+            world.clock.advance(minutes=1)
+        if recover.examine(sync, world.is_alive).needs_person:
+            recover.decide(sync, world.is_alive, "resume", actor="a person", why="it is a simulation")
+            self.trace.note(f"A person resumes {name}.")
+            self.tally["manual review"] += 1
+        if self.tally[name, "troubled"] >= sync.rule.health.pause_after_failures:
+            publish(sync, world.is_alive)
+        world.sandbox.chaos, world.sandbox.on_call = hooks
+
+    def _run_edited_rule(self, job):
+        self.world.account.lists[LIST_ID + 1] = "Another list"
+        self.world.configure(CONTACTS, list_id=LIST_ID + 1)
+        self._run(CONTACTS, job, may_write=False)
+        self.world.configure(CONTACTS, list_id=LIST_ID)
+
+    def _run(self, name, job, *, may_write=True, must_succeed=False):
+        world, trace = self.world, self.trace
+        trace.note(f"{job} {name}")
+        run = Worker(name, job, trace.step, world.clock.now(), may_write)
+        if job == "tick":
+            self._scan_began.setdefault(name, run.began_at)
+        self._runs.append(run)
+        trace.depth += 1
+        report = error = None
+        try:
+            report = world.tick(name, after_minutes=0) if job == "tick" else getattr(world, job)(name)
+        except (TajoError, Crash) as raised:
+            error = raised
+        trace.note(f"ends: {error!r}" if error else f"ends: {getattr(report, 'reasons', '') or 'well'}")
+        trace.depth -= 1
+        self._runs.pop()
+        if error and must_succeed:
+            raise Broken(f"Promise 1: with no fault left, a run failed: {error!r}")
+        self._judge(run, report, error)
+        return error
+
+    def _judge(self, run, report, error):
+        name = run.sync
+        self.tally[type(error).__name__ if error else "success"] += 1
+        self.tally[name, "troubled"] += error is not None
+        is_whole = report and (report.finished_at if run.job == "sweep" else report.is_caught_up)
+        self.tally[name, run.job, "unfinished"] = not is_whole
+        self.oracle.after_run(run, has_ended_itself=not (run.is_dead or isinstance(error, LeaseLost)))
+        if run.was_lied_to:
+            self._lied_to.add(name)
+        if run.job == "tick" and is_whole:
+            run.was_lied_to = name in self._lied_to
+            self._lied_to.discard(name)
+            self.oracle.check_complete(run, since=self._scan_began.pop(name, run.began_at))
+        if run.state_when_replaced is not None:
+            if not isinstance(error, LeaseLost | Crash):
+                raise Broken(f"Promise 4: a run that was replaced ended with {error!r}.")
+            if changed := [
+                t for t, rows in self._rig.fenced_state().items() if rows != run.state_when_replaced[t]
+            ]:
+                raise Broken(f"Promise 4: a run that was replaced changed {changed}.")
+
+    def _happens(self, trouble, times=1):
+        return self._rng.random() < self._odds[trouble] * times
+
+    def _deed(self):
+        getattr(self.people, self._rng.choice(self._deeds))()
+
+    def _before_call(self, call):
+        run, is_write = self._runs[-1], call.service == "brevo" and call.method != "GET"
+        if run.is_dead:
+            raise Crash
+        if self._happens("deed", 1 + is_write):
+            self._deed()
+        self.oracle.before_call(run, call)
+        if self._happens("crash"):
+            self._crash(f"before {call.method} {call.path} {call.body if is_write else ''} arrives")
+        if (call.operation or "").endswith("Page") and self._happens("lie"):
+            run.was_lied_to = True
+            self.trace.note("Shopify leaves records out of the next page.")
+            return self._rng.choice(weather.LIES)
+        return (
+            self._rng.choice(weather.FAULTS[call.service])
+            if self._happens("fault", 1 + 3 * is_write)
+            else None
+        )
+
+    def _after_call(self, call):
+        run, is_write = self._runs[-1], call.service == "brevo" and call.method != "GET"
+        is_fatal = self._happens("crash", 1 + 4 * is_write)
+        call.answered &= not is_fatal
+        self.trace.note(call)
+        self.oracle.after_call(run, call)
+        if is_fatal:
+            self._crash("before the reply arrives")
+        if (
+            len(self._runs) == 1
+            and run.state_when_replaced is None
+            and self._happens("rival", 1 + 3 * is_write)
+        ):
+            self._rival(run)
+
+    def _before_commit(self):
+        if self._runs and self._runs[-1].is_dead:
+            raise Crash
+        if self._runs and self._happens("crash", 0.3):
+            self._crash("before a commit")
+
+    def _crash(self, when):
+        self.trace.note(f"The process dies {when}.")
+        self._runs[-1].is_dead = True
+        raise Crash
+
+    def _rival(self, run):
+        """Another worker starts while this one waits for a reply."""
+        rng, clock, other = self._rng, self.world.clock, ORDERS if run.sync == CONTACTS else CONTACTS
+        job, case = (
+            rng.choice(("tick", "tick", "backfill", "sweep")),
+            rng.choice(("frozen", "frozen", "same", "other", "other")),
+        )
+        if case == "other":
+            self._run(other, job)
+        elif case == "same":
+            self._run(run.sync, job, may_write=False)
+        else:
+            self.trace.note("The worker freezes for longer than its lease.")
+            clock.advance(seconds=self.world.sync(run.sync).rule.lease.ttl_seconds + 1)
+            self._deed()
+            self._run(run.sync, job)
+            run.may_write, run.state_when_replaced = False, self._rig.fenced_state()
+            self.tally["replaced"] += 1
+
+
+def play(rig, seed):
+    """The story, and what went wrong in it, if anything did."""
+    story = Story(rig, seed)
+    try:
+        story.play()
+    except (Broken, Exception) as failure:  # noqa: BLE001 - a seed that crashes needs its trace too
+        return story, failure
+    return story, None

@@ -1,0 +1,64 @@
+"""What happened in a seed, as lines that a person can read."""
+
+import json
+
+
+class Broken(BaseException):
+    """A promise was broken. It is no Exception, so that the product cannot catch it."""
+
+
+class Trace:
+    def __init__(self, clock):
+        self._clock = clock
+        self._entries = []
+        self.depth = 0
+
+    @property
+    def step(self):
+        """Rises with every event, which orders those that share an instant."""
+        return len(self._entries)
+
+    def note(self, what):
+        self._entries.append((self._clock.now(), self.depth, what))
+
+    def __str__(self):
+        return "\n".join(
+            f"{at:%d %H:%M:%S} {'    ' * depth}{what if isinstance(what, str) else _call(what)}"
+            for at, depth, what in self._entries
+        ).replace("@example.com", "@")
+
+
+def records_in(call):
+    """The customers or orders that a Shopify reply holds."""
+    data = call.reply.get("data") if isinstance(call.reply, dict) else None
+    if not data or not call.operation.endswith(("Page", "ByIds")):
+        return []
+    found = next(iter(data.values()))
+    return [node for node in (found["nodes"] if isinstance(found, dict) else found) if node]
+
+
+def contacts_in(call):
+    """The contacts that a Brevo reply holds."""
+    if call.method != "GET" or not isinstance(call.reply, dict):
+        return []
+    return [call.reply] if "emailBlacklisted" in call.reply else call.reply.get("contacts", [])
+
+
+def _call(call):
+    fate = f"{call.status}{'' if call.answered else ', unheard'}{'' if call.applied else ', not applied'}"
+    if call.service == "shopify":
+        names = [node.get("firstName") or node.get("name") for node in records_in(call)]
+        return f"{call.operation} {names or ''} ({fate})"
+    shown = [
+        f"{c['id']}={c['email']}" + "[no email]" * c["emailBlacklisted"] + "[no sms]" * c["smsBlacklisted"]
+        for c in contacts_in(call)
+    ]
+    body = call.body
+    if call.path.startswith("/orders/status"):
+        body = [(o["metaInfo"]["order_name"], o["status"], o["identifiers"]) for o in orders_in(call)]
+    said = json.dumps(body) if body else " ".join(shown)
+    return f"{call.method} {call.path} {call.params.get('ids', '')} {said} ({fate})"
+
+
+def orders_in(call):
+    return call.body.get("orders", [call.body]) if call.path.startswith("/orders/status") else []
