@@ -43,7 +43,7 @@ def _show(diagnosis: "Diagnosis") -> None:
         say(f"  {finding.level:<8} {finding.message}", _STYLES[finding.level])
         if finding.fix:
             say(f"  {'':<8} {finding.fix}")
-    levels = [finding.level for finding in diagnosis.findings]
+    levels = [finding.level.value for finding in diagnosis.findings]
     say(f"\nErrors: {levels.count('error')}. Warnings: {levels.count('warning')}.")
     if not diagnosis.exit_code:
         say("Next, `tajo preview --all` shows what would be written.")

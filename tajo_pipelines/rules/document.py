@@ -78,7 +78,7 @@ class Document:
         for event in yaml.parse(raw, Loader=yaml.SafeLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                line = event.start_mark.line + 1
+                line = event.start_mark.line + 1 if event.start_mark else 1
                 raise self._refuse(line, f"nested over {MAX_DEPTH} levels deep", "Is it the right file?")
 
     def _plain(self, node: yaml.Node, place: Place, depth: int = 0) -> Any:
