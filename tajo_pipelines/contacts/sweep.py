@@ -75,8 +75,10 @@ class ContactsSweep:
             self._directory.start_over()
             sweep.move_on()
         if sweep.is_at(_COMPARE):
+            while not run.attempt(self._directory.read_page):
+                run.budget.check()
+                run.attempt(run.checkpoint)
             self._directory.is_pinned = True
-            run.attempt(self._directory.catch_up)
             for items, read_at in sweep.chunks(None, "ID"):
                 self._compare(items, read_at)
         if sweep.is_at(_FIND_GONE):

@@ -43,7 +43,7 @@ class OrdersSweep:
         if sweep.progress.place is None:
             with run.sync.db.read() as tx:
                 # An order's own time is before Brevo's, so the bound holds whichever it filters on.
-                sweep.progress.since = records.earliest_accepted(tx, run.book)
+                sweep.progress.since = swept.oldest_unconfirmed(tx, run.book)
         while since := sweep.progress.since:
             offset = int(sweep.progress.place or 0)
             stored = run.attempt(brevo.page, run.connection.brevo, since - timedelta(hours=1), offset)

@@ -1,6 +1,7 @@
 """The records that the current sweep has met, and what it found wrong with them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 
 import sqlalchemy as sa
 
@@ -47,6 +48,12 @@ def unmet(
     return [RecordState(*row) for row in tx.execute(query.order_by(known.record_id).limit(limit))]
 
 
+def oldest_unconfirmed(tx: Tx, book: Book) -> datetime | None:
+    """The oldest version that was accepted and has not been read back. A receipt begins with its time."""
+    receipt = tx.scalar(sa.select(sa.func.min(records.table.c.receipt)).where(records.within(book)))
+    return datetime.fromisoformat(receipt.split()[0]) if receipt else None
+
+
 def with_difference(
     tx: Tx, scope: str, difference: str, after: str = "", limit: int = 1_000
 ) -> dict[str, bool]:
@@ -54,7 +61,9 @@ def with_difference(
     query = sa.select(table.c.record_id, table.c.is_repaired).where(
         table.c.scope == scope, table.c.difference == difference, table.c.record_id > after
     )
-    return dict(tx.execute(query.order_by(table.c.record_id).limit(limit)).tuples().all())
+    return {
+        row.record_id: row.is_repaired for row in tx.execute(query.order_by(table.c.record_id).limit(limit))
+    }
 
 
 def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int]]:
