@@ -1,0 +1,1 @@
+"""Tajo beside dlt, on the same sandbox data. docs/performance.md has the method and the figures."""
