@@ -16,13 +16,13 @@ GENERAL_ERRORS = {401, 403, 429}
 
 def contracts_folder():
     default = Path(__file__).resolve().parents[2] / "shared" / "contracts"
-    return Path(os.environ.get("TAJO_CONTRACTS") or default)
+    return Path(os.environ.get("VENDOR_CONTRACTS") or default)
 
 
 def require_contracts():
     folder = contracts_folder()
     if not folder.is_dir():
-        reason = f"No vendor contracts at {folder}; set TAJO_CONTRACTS to their folder."
+        reason = f"No vendor contracts at {folder}; set VENDOR_CONTRACTS to their folder."
         if os.environ.get("CI"):
             pytest.fail(reason)
         pytest.skip(reason)

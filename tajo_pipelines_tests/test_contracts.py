@@ -35,13 +35,19 @@ def operations_in_the_source():
 
 
 def endpoints_in_the_source():
-    """The method and path of every `client.call(...)`, with {} for whatever varies."""
+    """The method and path of every call to the Brevo client, with {} for whatever varies."""
     calls = [node for text in sources() for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
     for call in calls:
         match call:
             case ast.Call(func=ast.Attribute(attr="call"), args=[ast.Constant(method), path, *_]):
-                text = ast.unparse(path).replace("_path(", "'/contacts/{").replace(")", "}")
-                yield method, re.sub(r"\{.*", "{}", text.lstrip("f").strip("'\""))
+                yield method, template(path)
+            case ast.Call(func=ast.Attribute(attr="get_if_free"), args=[path]):
+                yield "GET", template(path)
+
+
+def template(path):
+    text = ast.unparse(path).replace("_path(", "'/contacts/{")
+    return re.sub(r"\{.*", "{}", text.lstrip("f").strip("'\""))
 
 
 def set_up(world):

@@ -52,12 +52,16 @@ class BrevoClient:
         request = self._http.build_request(method, path, params=params, content=content)
         return with_quick_retries(lambda: self._send(request, Bucket.of(path), is_bulk), self._supervisor)
 
-    def get_if_free(self, path: str) -> dict[str, Any] | None:
+    def get_if_free(self, path: str, *, is_bulk: bool = False) -> dict[str, Any] | None:
         """A read that is not worth waiting for: None while the hourly allowance is used up."""
-        if self.pacer.allowance_wait(is_bulk=False):
-            return None
-        response = self._exchange(self._http.build_request("GET", path), Bucket.ALLOWANCE, is_bulk=False)
-        return None if response.status_code == 429 else body_of(response, is_write=False)
+
+        def get() -> dict[str, Any] | None:
+            if self.pacer.allowance_wait(is_bulk=is_bulk):
+                return None
+            response = self._exchange(self._http.build_request("GET", path), Bucket.ALLOWANCE, is_bulk)
+            return None if response.status_code == 429 else body_of(response, is_write=False)
+
+        return with_quick_retries(get, self._supervisor)
 
     def close(self) -> None:
         self._http.close()

@@ -81,11 +81,12 @@ def start_import(client: BrevoClient, rows: list[dict[str, Any]], list_id: int) 
 
 
 def is_import_over(client: BrevoClient, process_id: int) -> bool:
+    """False too while the allowance leaves no way to ask: the caller has opt-outs to see to meanwhile."""
     try:
-        process = Process.parse(client.call("GET", f"/processes/{process_id}", is_bulk=True))
+        body = client.get_if_free(f"/processes/{process_id}", is_bulk=True)
     except NotFound:
         return True
-    return process.status in ("completed", "failed", "cancelled")
+    return body is not None and Process.parse(body).status in ("completed", "failed", "cancelled")
 
 
 def _is_no_address(identifier: str | int, by: IdentifierType) -> bool:

@@ -11,8 +11,7 @@ from datetime import datetime, timedelta
 
 import httpx
 
-from tajo_pipelines.brevo.limits import EVERY_PLAN, stated_in
-from tajo_pipelines.brevo.limits import Bucket as Bucket
+from tajo_pipelines.brevo.limits import EVERY_PLAN, Bucket, stated_in
 from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
 from tajo_pipelines.errors import Retry

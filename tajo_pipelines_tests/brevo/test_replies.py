@@ -8,6 +8,7 @@ from tajo_pipelines.brevo.replies import NotFound, NumberRefused, Taken, body_of
 from tajo_pipelines.calls import redact
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
+from tajo_pipelines.sandbox import Sandbox
 from tajo_pipelines.sandbox.faults import AppliedThen, CutOff, LostReply, NeverConnected, Status
 
 from ..sandbox.queries import brevo_order
@@ -185,13 +186,13 @@ def test_orders_are_read_back_in_a_stable_order_and_with_loose_types(world, brev
 
 
 def test_plain_http_to_loopback_bypasses_a_proxy_in_the_environment(world, monkeypatch):
-    with world.sandbox.serve() as urls:
-        # The sandbox's other port stands for the proxy.
-        monkeypatch.setenv("http_proxy", urls.shopify)
+    proxy = Sandbox()
+    with world.sandbox.serve() as urls, proxy.serve() as proxy_urls:
+        monkeypatch.setenv("http_proxy", proxy_urls.shopify)
         monkeypatch.setenv("no_proxy", "")
         world.transport = None
         world.rules["brevo_accounts"]["main"]["base_url"] = urls.brevo
         world.reload()
         with Connection(world.sync()) as connection:
             assert connection.account_id
-    assert [(call.service, call.path) for call in world.sandbox.log] == [("brevo", "/account")]
+    assert (len(world.sandbox.log), proxy.log) == (1, [])

@@ -167,7 +167,7 @@ def test_the_shopify_checker_can_fail(field, complaint):
 
 @pytest.mark.parametrize(("ci", "outcome"), [("", pytest.skip.Exception), ("true", pytest.fail.Exception)])
 def test_absent_contracts_skip_except_in_ci(monkeypatch, tmp_path, ci, outcome):
-    monkeypatch.setenv("TAJO_CONTRACTS", str(tmp_path / "absent"))
+    monkeypatch.setenv("VENDOR_CONTRACTS", str(tmp_path / "absent"))
     monkeypatch.setenv("CI", ci)
-    with pytest.raises(outcome, match="TAJO_CONTRACTS"):
+    with pytest.raises(outcome, match="VENDOR_CONTRACTS"):
         require_contracts()
