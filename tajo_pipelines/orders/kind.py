@@ -8,8 +8,7 @@ from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.limits import Bucket
 from tajo_pipelines.brevo.orders import BATCH_ORDERS
 from tajo_pipelines.contacts.finder import Finder
-from tajo_pipelines.contacts.forecast import page_through
-from tajo_pipelines.engine import publication
+from tajo_pipelines.contacts.forecast import page_through, record_states
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.engine.kind import Column, Kind
@@ -22,8 +21,6 @@ from tajo_pipelines.orders.rule import OrdersRule
 from tajo_pipelines.orders.source import ORDERS, Order
 from tajo_pipelines.orders.writer import OrdersWriter
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import records
-from tajo_pipelines.state.syncs import Publication
 
 
 class Orders(Kind[OrdersRule, WantedOrder]):
@@ -110,12 +107,7 @@ class Orders(Kind[OrdersRule, WantedOrder]):
     def forecast(
         self, rule: OrdersRule, connection: Connection, items: Sequence[Item[WantedOrder]], read_at: datetime
     ) -> list[Forecast]:
-        sync = connection.sync
-        book = publication.book(
-            Publication(sync.name, shop_id=connection.shop.id, account_id=connection.account_id)
-        )
-        with sync.db.read() as tx:
-            known = records.get_many(tx, book, [item.record_id for item in items])
+        known = record_states(connection, [item.record_id for item in items])
         wanted = [item for item in items if not item.filtered]
         finder = Finder(connection, lambda addresses: page_through(connection, addresses))
         views = iter(finder.look([buyer_of(item.wanted) for item in wanted]).views)
