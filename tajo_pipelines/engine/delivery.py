@@ -68,8 +68,9 @@ def deliver_now(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
 
 
 def _groups(run: Run, deliveries: Iterable[Delivery[Any]]) -> Iterator[list[Delivery[Any]]]:
-    """The unsettled ones, with a checkpoint before each group."""
-    waiting = deque(delivery for delivery in deliveries if delivery.result is None)
+    """The unsettled ones, withdrawals first, with a checkpoint before each group."""
+    unsettled = (delivery for delivery in deliveries if delivery.result is None)
+    waiting = deque(sorted(unsettled, key=lambda delivery: not delivery.item.is_withdrawal))
     while waiting:
         run.attempt(run.checkpoint)
         yield [waiting.popleft() for _ in range(run.attempt(_group_size, run, waiting))]

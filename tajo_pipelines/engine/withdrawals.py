@@ -16,7 +16,7 @@ from tajo_pipelines.state.runs import Lane, Status
 from tajo_pipelines.state.staging import Batch
 
 _BOOKMARK = "withdrawals"
-# A scheduled run with no more than this to do reaches the newest change soon enough by itself.
+# A scheduled run that has read to the end, and no more than this, has the newest withdrawals at hand.
 _SHORT_RUN_RECORDS = 250
 
 

@@ -106,9 +106,3 @@ def count_failed_withdrawals(tx: Tx, book: Book) -> int:
         within(book), table.c.is_withdrawal, table.c.outcome == Outcome.REJECTED
     )
     return tx.execute(query).scalar_one()
-
-
-def earliest_accepted(tx: Tx, book: Book) -> datetime | None:
-    """The oldest version among the writes that have not been read back."""
-    earliest = sa.func.min(sa.type_coerce(table.c.updated_at, Moment))
-    return tx.scalar(sa.select(earliest).where(within(book), table.c.receipt.is_not(None)))

@@ -32,6 +32,11 @@ def start_with_backlog(world, name, count, **settings):
     return [world.shop.add_order(buyer, at=first + timedelta(seconds=number)) for number in range(count)]
 
 
+def set_pace(world, per_second):
+    world.rules["brevo_accounts"]["main"]["requests_per_second"] = per_second
+    world.reload()
+
+
 def email_of(world, customer_id):
     return world.shop.customers[customer_id].email
 

@@ -15,6 +15,7 @@ from .support import (
     nth_write,
     once,
     repeated_writes,
+    set_pace,
     start_with_backlog,
 )
 
@@ -163,8 +164,8 @@ def test_timings_and_a_rotated_secret_need_no_new_publish(each_world):
 
 def test_a_pause_stops_a_run_that_is_under_way_and_publishing_resumes_it(each_world):
     world = each_world
-    world.rules["brevo_accounts"]["main"]["requests_per_second"] = 0.1
     start_with_backlog(world, CONTACTS, 20)
+    set_pace(world, 0.1)
     once(world, nth_write(world, 1), lambda: pause.by_hand(world.sync(), "Ada"))
 
     with pytest.raises(Refused, match="Ada paused it"):

@@ -5,7 +5,14 @@ import pytest
 from tajo_pipelines.errors import BudgetSpent
 
 from ..world import CONTACTS, ORDERS
-from .support import missing, records_read, repeated_writes, start_with_backlog, tick_until_caught_up
+from .support import (
+    missing,
+    records_read,
+    repeated_writes,
+    set_pace,
+    start_with_backlog,
+    tick_until_caught_up,
+)
 
 each_kind = pytest.mark.parametrize("name", [CONTACTS, ORDERS])
 
@@ -42,9 +49,9 @@ def test_a_run_keeps_to_its_budget_of_requests(world, name):
 
 @each_kind
 def test_a_run_keeps_to_its_budget_of_seconds_and_reads_little_more_than_it_delivers(world, name):
-    world.rules["brevo_accounts"]["main"]["requests_per_second"] = 0.1
     world.configure(CONTACTS, bulk={"enabled": False})
     start_with_backlog(world, name, 200, read={"page_size": 10})
+    set_pace(world, 0.1)
     started_at = world.clock.now()
 
     report = world.tick(name, after_minutes=0)

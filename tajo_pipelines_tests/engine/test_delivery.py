@@ -14,6 +14,7 @@ from .support import (
     last_run,
     missing,
     repeated_writes,
+    set_pace,
     start_with_backlog,
 )
 
@@ -83,8 +84,8 @@ def test_rejections_that_are_few_or_not_the_most_do_not_break_a_sync(world, bad,
 @pytest.mark.parametrize("pace", [10, 0.1], ids=["in one group", "over several groups"])
 def test_twenty_rejections_that_are_most_of_the_writes_fail_the_run_and_hold_the_cursor(each_world, pace):
     world = each_world
-    world.rules["brevo_accounts"]["main"]["requests_per_second"] = pace
     ids = start_with_backlog(world, CONTACTS, 23, read={"page_size": 5})
+    set_pace(world, pace)
     refuse(world, ids[:20])
 
     with pytest.raises(Stop, match="Brevo rejected 20 records"):
