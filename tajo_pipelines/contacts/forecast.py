@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from tajo_pipelines.brevo import contacts as brevo
@@ -10,20 +11,44 @@ from tajo_pipelines.contacts.finder import Finder, FindMany
 from tajo_pipelines.contacts.mapping import Wanted
 from tajo_pipelines.contacts.memory import CHANNELS, Place, View, seen_as
 from tajo_pipelines.contacts.plan import Step, plan
+from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item, Result
+from tajo_pipelines.state import records
 from tajo_pipelines.state.contacts import Block
 from tajo_pipelines.state.directory import Seen
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.syncs import Publication
 
 
-def forecast(
-    connection: Connection,
-    items: Sequence[Item[Wanted]],
-    read_at: datetime,
-    find_many: FindMany | None = None,
+def forecast(connection: Connection, items: Sequence[Item[Wanted]], read_at: datetime) -> list[Forecast]:
+    """What Brevo has refused of this very version, it is taken to refuse still."""
+    known = record_states(connection, [item.record_id for item in items])
+    sendable = [
+        without_number(item, why) if (why := number_refusal(item, known.get(item.record_id))) else item
+        for item in items
+    ]
+    forecasts = look_ahead(connection, sendable, read_at, lambda sought: page_through(connection, sought))
+    return [
+        Forecast(state.outcome, state.reason, facts=ahead.facts)
+        if ahead.payload and (state := known.get(item.record_id)) and was_rejected(item, state)
+        else ahead
+        for item, ahead in zip(items, forecasts, strict=True)
+    ]
+
+
+def record_states(connection: Connection, record_ids: Sequence[str]) -> dict[str, RecordState]:
+    """For the shop and account that the connection opens, published or not."""
+    opened = Publication(connection.sync.name, shop_id=connection.shop.id, account_id=connection.account_id)
+    with connection.sync.db.read() as tx:
+        return records.get_many(tx, publication.book(opened), record_ids)
+
+
+def look_ahead(
+    connection: Connection, items: Sequence[Item[Wanted]], read_at: datetime, find_many: FindMany
 ) -> list[Forecast]:
-    finder = Finder(connection, find_many or (lambda addresses: page_through(connection, addresses)))
+    """By the consent table alone."""
+    finder = Finder(connection, find_many)
     views = finder.look([item.wanted for item in items]).views
     forecasts = []
     for item, view in zip(items, views, strict=True):
@@ -56,6 +81,14 @@ def number_refusal(item: Item[Wanted], state: RecordState | None) -> str | None:
     ):
         return state.reason
     return None
+
+
+def without_number(item: Item[Wanted], why: str) -> Item[Wanted]:
+    return replace(item, wanted=item.wanted.without_number(why))
+
+
+def was_rejected(item: Item[Wanted], state: RecordState | None) -> bool:
+    return state is not None and state.outcome == Outcome.REJECTED and state.settled_hash == item.payload_hash
 
 
 def _plan(connection: Connection, wanted: Wanted, view: View, read_at: datetime) -> Step | Result:

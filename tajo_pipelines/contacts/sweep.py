@@ -1,12 +1,11 @@
 """The contacts sweep: what polling cannot see. Deletions, merges, silent changes, and edits made in Brevo."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.contacts.directory import Directory
-from tajo_pipelines.contacts.forecast import forecast, number_refusal
+from tajo_pipelines.contacts.forecast import look_ahead, number_refusal, was_rejected, without_number
 from tajo_pipelines.contacts.mapping import Wanted, map_gone
 from tajo_pipelines.contacts.memory import value_hash
 from tajo_pipelines.contacts.rule import ContactsRule
@@ -43,7 +42,7 @@ def classify(
         return Difference.WAITING
     if ahead.action == "block":
         return Difference.MISSED_WITHDRAWAL
-    if state and state.outcome == Outcome.REJECTED and state.settled_hash == item.payload_hash:
+    if was_rejected(item, state):
         return Difference.REJECTED
     if ahead.action == "create":
         return Difference.MISSING
@@ -103,7 +102,7 @@ class ContactsSweep:
             self._rule, [item.wanted for item in compared], states, list(listed.values()), hasher
         )
         examined = [item for item in compared if item.record_id in suspected]
-        forecasts = run.attempt(lambda: forecast(run.connection, examined, read_at, self._directory.find))
+        forecasts = run.attempt(lambda: look_ahead(run.connection, examined, read_at, self._directory.find))
 
         ahead = {item.record_id: found for item, found in zip(examined, forecasts, strict=True)}
         polled_since = lanes.next_since(cursor, seconds(self._rule.read.overlap_seconds))
@@ -136,10 +135,7 @@ class ContactsSweep:
             id_: why for id_, (why, number) in refused.items() if why == "number_refused" or number in in_use
         }
         return [
-            replace(item, wanted=item.wanted.without_number(still[item.record_id]))
-            if item.record_id in still
-            else item
-            for item in items
+            without_number(item, still[item.record_id]) if item.record_id in still else item for item in items
         ]
 
     def _find_gone(self) -> None:

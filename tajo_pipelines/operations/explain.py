@@ -1,6 +1,5 @@
 """Why a record is or is not in Brevo. Both services are read live, and nothing is written to either."""
 
-from dataclasses import replace
 from datetime import datetime
 from itertools import islice
 from typing import Any
@@ -9,7 +8,6 @@ from pydantic import BaseModel
 
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.clock import seconds, stamp
-from tajo_pipelines.contacts.forecast import number_refusal
 from tajo_pipelines.contacts.mapping import Wanted, map_gone, normal_address
 from tajo_pipelines.contacts.rule import ContactsRule
 from tajo_pipelines.engine import lanes, publication
@@ -109,8 +107,6 @@ class _OfContacts(_Inquiry):
         assert isinstance(sync.rule, ContactsRule)
         state, node = past.state, next(iter(page.nodes), None)
         item = map_nodes(sync, [node])[0] if node else map_gone(sync.rule, customer_id, page.read_at)
-        if why := number_refusal(item, state):
-            item = replace(item, wanted=item.wanted.without_number(why))
         ahead = self._forecast(item, page.read_at)
         reason = reason_for(item, ahead, past)
         if node is None and reason != "erased":

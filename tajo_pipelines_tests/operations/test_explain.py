@@ -7,6 +7,7 @@ from tajo_pipelines.health import pause
 from tajo_pipelines.operations.erase import erase
 from tajo_pipelines.operations.erase_person import find
 from tajo_pipelines.operations.explain import explain
+from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.subject import parse
 from tajo_pipelines.sandbox.faults import Fault, LostReply, Status
 from tajo_pipelines.shopify.ids import full_id, short_id
@@ -107,6 +108,7 @@ def test_trouble_with_an_address_or_a_number_is_named(world):
     synced_ada(world)
     world.account.stop_sms(world.shop.customers[stopped].email)
     assert verdicts(world, expected) == expected
+    assert {count.action for count in preview(world.sync()).counts} == {"unchanged", "filtered"}
 
 
 def test_an_address_in_any_case_a_number_and_a_global_id_name_the_same_customer(world):
@@ -180,6 +182,7 @@ def test_a_rejected_contact_comes_with_brevos_words_and_the_command_to_retry(wor
     assert (told.last.outcome, told.is_in_brevo) == ("rejected", False)
     assert "Invalid email address" in told.why
     assert f"tajo retry {CONTACTS}" in told.fix
+    assert [count.action for count in preview(world.sync()).counts] == ["rejected"]
 
 
 @pytest.mark.parametrize(("fault", "reason"), [(Status(503), "in_doubt"), (Status(401), "pending")])
