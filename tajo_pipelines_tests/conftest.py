@@ -5,6 +5,7 @@ import pytest
 
 from . import postgres as postgres_server
 from .live import LiveWorld
+from .webhook import Webhook
 from .world import World
 
 
@@ -48,3 +49,14 @@ def live(tmp_path):
     """A world on the real clock whose sandbox listens on loopback, for commands and processes."""
     with LiveWorld.serving(tmp_path) as world:
         yield world
+
+
+@pytest.fixture
+def webhook():
+    with Webhook() as hook:
+        yield hook
+
+
+def pytest_collection_modifyitems(items):
+    # Tests of the whole stack mostly wait for the daemon, so the rest can run meanwhile.
+    items.sort(key=lambda item: item.path.parent.name != "stack")

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tajo_pipelines.sandbox import Account, Shop, Urls
 
 _DAYS = 14
+_LINEAGE = "/asset-groups?expanded=global@global:acme_contacts,global@global:acme_orders"
 _RULES = """\
 shops:
   acme: {{domain: {shop.domain}, access_token_env: DEMO_SHOPIFY_TOKEN, base_url: "{urls.shopify}"}}
@@ -57,7 +58,7 @@ def command(
             "bold green",
         )
         if ui:
-            say(f"\nIn a moment, the lineage is at http://{serving.LOOPBACK}:{port}/asset-groups", "bold")
+            say(f"\nIn a moment, the lineage is at http://{serving.LOOPBACK}:{port}{_LINEAGE}", "bold")
             say(f"In another terminal, try: TAJO_CONFIG={environment.config} tajo status")
             say("The shop gets an order a minute. Ctrl-C stops the demo and removes it.\n")
             # The user's own database must stay out of it.

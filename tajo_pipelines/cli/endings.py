@@ -32,9 +32,10 @@ def _summary(run: "RunRecord") -> dict[str, object]:
 
 
 def _show(run: "RunRecord") -> None:
+    from tajo_pipelines.operations.running import in_words
+
     report, calls = run.report, run.report.calls
-    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in report.counts().items() if count)
-    say(f"{run.sync}: read {report.read:,} on the {run.lane} lane: {counts or 'quiet'}.", "bold")
+    say(f"{run.sync}: read {report.read:,} on the {run.lane} lane: {in_words(report)}.", "bold")
     if report.reasons:
         rows = ((*name.split(": "), count) for name, count in sorted(report.reasons.items()))
         show_table(("Outcome", "Reason", "Records"), rows)

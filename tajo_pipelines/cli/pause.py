@@ -16,5 +16,7 @@ def command(
         sync = project.sync(name)
         is_new = pause.by_hand(sync, user(), why)
         watch.after_run(sync)
-    say(f"{name} is {'now' if is_new else 'already'} paused, so opt-outs do not reach Brevo either.")
+    say(f"{name} is {'now' if is_new else 'already'} paused.")
+    if sync.kind.has_withdrawals:
+        say("Until it resumes, opt-outs do not reach Brevo either.", "yellow")
     say(f"To resume it, run `tajo publish {name}`.")

@@ -81,7 +81,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
         description="Reads Brevo back, compares it with Shopify, and repairs what polling cannot see.",
         group_name=declared.name,
         kinds={"pandas"},
-        deps=[names.source_key(declared), names.target_key(declared)],
+        deps=[names.target_key(declared)],
         required_resource_keys={names.RUNS},
         output_required=False,
     )

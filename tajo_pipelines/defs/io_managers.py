@@ -52,6 +52,7 @@ class BrevoIOManager(dg.IOManager):
         finally:
             # Even after a failure, the cursor has passed these days and no later run will mark them.
             _mark(context, run.report.days_delivered, metadata.of_delivery(run))
+            self._runs.label(run)
         with suppress(TajoError):
             watch.after_run(sync)
 

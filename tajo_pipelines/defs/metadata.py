@@ -1,5 +1,6 @@
 """What Dagster shows of a run and of a verdict. Counts and times only: no record's content."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -63,7 +64,7 @@ def of_verdict(verdict: Verdict) -> Mapping[str, Any]:
     return {
         "passed": verdict.passed,
         "severity": dg.AssetCheckSeverity.ERROR if is_error else dg.AssetCheckSeverity.WARN,
-        "description": verdict.summary,
+        "description": _as_markdown(verdict.summary),
         "metadata": {"expected": verdict.expected, "actual": verdict.actual},
     }
 
@@ -71,6 +72,11 @@ def of_verdict(verdict: Verdict) -> Mapping[str, Any]:
 def of_columns(columns: Iterable[Column]) -> Metadata:
     schema = dg.TableSchema([dg.TableColumn(c.name, c.type, c.description) for c in columns])
     return {"dagster/column_schema": schema}
+
+
+def _as_markdown(text: str) -> str:
+    """It may quote a person or a service. Only code spans, which Markdown leaves alone, keep their marks."""
+    return re.sub(r"(`[^`]+`)|[\\`*_\[\]<>&~|]", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))
 
 
 def _calls(run: Run) -> Metadata:

@@ -13,6 +13,7 @@ from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
+from tajo_pipelines.operations.running import in_words
 from tajo_pipelines.project import Project
 
 LoadProject = Callable[[], Project]
@@ -57,6 +58,10 @@ class Runs:
     def report_checks(self, sync: Sync) -> None:
         for evaluation in checks.evaluations(sync, watch.after_run(sync)):
             self._instance.report_runless_asset_event(evaluation)
+
+    def label(self, run: Run) -> None:
+        """The counts as a tag, so that the list of runs shows them."""
+        self._instance.add_run_tags(run.id, {f"tajo/{run.sync.name}": in_words(run.report)})
 
     def close(self) -> None:
         for run in self._runs.values():

@@ -4,7 +4,7 @@ import itertools
 import statistics
 from datetime import timedelta
 
-from tajo_pipelines.clock import span
+from tajo_pipelines.clock import span, stamp
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.publication import Stage
@@ -50,8 +50,9 @@ def fresh(facts: Facts) -> Verdict:
     last = next(iter(facts.scheduled_successes(1)), None)
     if last is None:
         return Verdict(False, expected, "No successful scheduled run is on record.", fix)
-    age, lag = facts.now - (last.finished_at or last.started_at), facts.now - (facts.reached or published_at)
-    actual = f"The last successful scheduled run was {span(age)} ago, and the cursor is {span(lag)} behind."
+    ran_at, reached = last.finished_at or last.started_at, facts.reached or published_at
+    age, lag = facts.now - ran_at, facts.now - reached
+    actual = f"The last scheduled success was at {stamp(ran_at)}, and the cursor is at {stamp(reached)}."
     if age <= limit < lag:
         fix = "It is working through a backlog. `tajo status` shows whether the lag is falling."
     return Verdict(max(age, lag) <= limit, expected, actual, fix)

@@ -49,17 +49,25 @@ def send(host: Host) -> int:
         return outbox.count(tx)
 
 
-def _send(host: Host, url_env: str, waiting: list[outbox.Alert]) -> None:
+def parsed(urls: str) -> tuple[list[Any], bool]:
+    """Apprise's servers for the URLs, and whether it understood every one."""
     import apprise  # slow to import, and rarely needed
 
     # Its messages can quote the URL, which is a secret.
     logging.getLogger("apprise").disabled = True
     notifier = apprise.Apprise()
+    is_whole = notifier.add(urls)
+    return list(notifier), is_whole
+
+
+def _send(host: Host, url_env: str, waiting: list[outbox.Alert]) -> None:
+    import apprise
+
     try:
-        notifier.add(host.environment.secret(url_env, "alerts.url_env"))
+        servers, _ = parsed(host.environment.secret(url_env, "alerts.url_env"))
     except BadInput as error:
+        servers = []
         log.warning("%s", error)
-    servers: list[Any] = list(notifier)
     destinations = {host.db.hasher(server.url()): apprise.Apprise(server) for server in servers}
     down: set[str] = set()
     for alert in waiting:

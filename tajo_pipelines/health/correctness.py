@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from tajo_pipelines.clock import span
+from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.sweep import Difference
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
@@ -34,12 +34,10 @@ def counts_add_up(facts: Facts) -> Verdict:
     if run is None or not (run.report.outcomes.total() or run.report.is_caught_up):
         return Verdict(True, "One outcome for each record", "The last run delivered nothing.")
     report = run.report
-    parts = ", ".join(f"{count:,} {outcome}" for outcome, count in report.counts().items() if count)
     return Verdict(
         report.outcomes.total() == report.read and min(report.counts().values()) >= 0,
         f"{report.read:,} outcomes",
-        f"{report.outcomes.total():,} outcomes for {report.read:,} records"
-        + (f": {parts}." if parts else "."),
+        f"{report.outcomes.total():,} outcomes for {report.read:,} records.",
         f"Run `tajo reconcile {facts.name}` to see whether any record was missed.",
     )
 
@@ -80,9 +78,9 @@ def brevo_matches(facts: Facts) -> Verdict:
     if sweep and sweep.unrepaired:
         left = ", ".join(f"{count:,} {name}" for name, count in sweep.unrepaired.items())
         return Verdict(False, expected, f"The last sweep left {left}.", fix)
-    age = facts.now - ((sweep.finished_at if sweep else facts.publication.published_at) or facts.now)
-    if age > _OVERDUE_INTERVALS * timedelta(hours=facts.sync.rule.sweep.every_hours):
-        return Verdict(False, expected, f"No sweep has finished in {span(age)}.", fix, "warning")
+    since = (sweep.finished_at if sweep else facts.publication.published_at) or facts.now
+    if facts.now - since > _OVERDUE_INTERVALS * timedelta(hours=facts.sync.rule.sweep.every_hours):
+        return Verdict(False, expected, f"No sweep has finished since {stamp(since)}.", fix, "warning")
     if sweep is None:
         return Verdict(True, expected, "No sweep has finished yet, so nothing has been compared.")
-    return Verdict(True, expected, f"The sweep of {span(age)} ago left none.")
+    return Verdict(True, expected, f"The sweep that ended at {stamp(since)} left none.")

@@ -60,7 +60,8 @@ def preview(sync: Sync, *, sample: int | None = SAMPLE_RECORDS, examples: int = 
         problems = [str(problem) for problem in sync.kind.target_problems(sync.rule, connection)]
         total = connection.reader.testimony(None).count
         for record_id, ahead in _forecasts(connection, sample):
-            tally[ahead.action, ahead.reason] += 1
+            # "create, because created" says nothing.
+            tally[ahead.action, None if (ahead.reason or "").startswith(ahead.action) else ahead.reason] += 1
             if ahead.payload and len(shown) < examples:
                 shown.append(Example(record_id=record_id, action=ahead.action, payload=ahead.payload))
             sync.host.progress("Previewing", tally.total(), min(total, sample or total))

@@ -10,7 +10,7 @@ from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import pause
 from tajo_pipelines.state import leases, syncs
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.runs import Lane, Report
 
 
 def require_runnable(sync: Sync) -> None:
@@ -49,3 +49,8 @@ def end_without_writing(run: Run) -> None:
     if not run.readers:
         StagedRead.find(run.sync, run.id).release()
     run.finish()
+
+
+def in_words(report: Report) -> str:
+    counts = ", ".join(f"{count:,} {outcome}" for outcome, count in report.counts().items() if count)
+    return counts or "quiet"

@@ -1,0 +1,191 @@
+"""The jobs in this process, as the commands and the UI launch them."""
+
+import dagster as dg
+import pytest
+
+from tajo_pipelines.defs import lanes, launch, private
+from tajo_pipelines.defs.build import definitions_of
+from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.operations import running
+from tajo_pipelines.sandbox.faults import BlankPage, Status
+from tajo_pipelines.state.runs import Lane
+
+from ..world import ORDERS
+from .conftest import SOURCE, TARGET
+
+
+def marked(world, instance, key=TARGET):
+    """The filled partitions, by their number."""
+    filled = instance.get_materialized_partitions(key)
+    return [number for number, day in enumerate(world.days) if str(day) in filled]
+
+
+def in_brevo(world):
+    return sorted(int(contact.email[3]) for contact in world.account.contacts.values())
+
+
+def execute(world, instance, tags, **options):
+    job = definitions_of(world.load).resolve_job_def("sync_acme_contacts")
+    return job.execute_in_process(instance=instance, tags=tags, raise_on_error=False, **options)
+
+
+def failure_of(result):
+    return result.get_step_failure_events()[0].step_failure_data.user_failure_data.description
+
+
+def latest_check(instance, asset, name):
+    key = dg.AssetCheckKey(asset, name)
+    return instance.event_log_storage.get_latest_asset_check_execution_by_key([key])[key].evaluation
+
+
+def test_a_tick_fills_its_days_and_shows_counts_lane_cursor_and_calls(world, instance):
+    world.publish()
+
+    run, error = launch.tick(world.sync())
+
+    assert error is None
+    assert marked(world, instance) == marked(world, instance, SOURCE) == in_brevo(world) == [0, 1, 2, 3, 4, 5]
+    shown = instance.get_latest_materialization_event(TARGET).asset_materialization.metadata
+    assert {name: shown[name].value for name in ("lane", "delivered", "cursor before", "cursor after")} == {
+        "lane": "scheduled",
+        "delivered": 6,
+        "cursor before": "none",
+        "cursor after": f"{world.days[5]}T12:00:00Z",
+    }
+    assert shown["Brevo writes"].value == len(world.sandbox.writes())
+    assert shown["Shopify calls"].value == len(world.sandbox.calls("shopify"))
+    assert instance.get_run_by_id(run.run_id).tags["tajo/acme_contacts"] == "6 delivered"
+    assert latest_check(instance, TARGET, "counts_add_up").passed
+
+
+def test_a_tick_that_stops_at_its_budget_marks_only_the_days_it_covered(world, instance):
+    world.configure(budget={"writes": 3}, read={"page_size": 1})
+    world.publish()
+
+    launch.tick(world.sync())
+    assert (in_brevo(world), marked(world, instance)) == ([0, 1, 2], [0, 1])
+
+    for _ in range(2):
+        launch.tick(world.sync())
+    assert marked(world, instance) == [0, 1, 2, 3, 4, 5]
+
+
+def test_a_backfill_marks_its_range_and_a_test_batch_does_not(world, instance):
+    world.publish()
+
+    launch.backfill(world.sync(), Request((world.days[4], world.days[5]), limit=1))
+    assert (in_brevo(world), marked(world, instance)) == ([4], [])
+
+    launch.backfill(world.sync(), Request((world.days[1], world.days[2])))
+    assert (in_brevo(world), marked(world, instance)) == ([1, 2, 4], [1, 2])
+
+
+def test_the_first_orders_tick_claims_no_day(world, instance):
+    world.publish()
+
+    assert launch.tick(world.sync(ORDERS))[1] is None
+    assert marked(world, instance, dg.AssetKey([ORDERS, "brevo", "orders"])) == []
+
+
+def test_a_copy_of_a_scheduled_run_is_on_the_manual_lane(world, instance):
+    world.publish()
+    tags = lanes.scheduled_tags(world.sync()) | {lanes.TICK_TAG: "another run's id"}
+
+    assert execute(world, instance, tags).success
+    assert world.tick().cursor_before is None
+
+
+def test_a_re_execution_of_a_daemon_tick_is_a_persons():
+    tags = {lanes.LANE_TAG: "scheduled", private.DAEMON_TICK_TAG: "2026-06-15T12:00:00+00:00"}
+
+    assert lanes.is_scheduled(dg.DagsterRun("job", tags=tags))
+    assert not lanes.is_scheduled(dg.DagsterRun("job", tags=tags, parent_run_id="a", root_run_id="a"))
+
+
+def test_on_a_held_lease_a_tick_is_skipped_and_a_backfill_fails(world, instance):
+    world.publish()
+    running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)
+
+    skipped, no_error = launch.tick(world.sync())
+    _, error = launch.backfill(world.sync(), Request((world.days[0], world.days[5])))
+
+    assert (skipped.status, no_error, error.code) == ("skipped", None, "collision")
+    assert world.sandbox.log == marked(world, instance) == []
+
+
+def test_the_brevo_asset_alone_says_to_select_both(world, instance):
+    world.publish()
+
+    result = execute(world, instance, {}, partition_key=str(world.days[0]), asset_selection=[TARGET])
+
+    assert "Select both assets" in failure_of(result)
+    assert world.sandbox.log == []
+
+
+def test_an_unreadable_scan_fails_the_run_and_its_blocking_check(world, instance):
+    world.publish()
+    world.sandbox.fail("shopify", BlankPage(), operation="CustomersPage", times=None)
+
+    _, error = launch.tick(world.sync())
+
+    assert error.code == "unreadable"
+    assert not latest_check(instance, SOURCE, "read_complete").passed
+    assert marked(world, instance, SOURCE) == marked(world, instance) == []
+
+
+def test_a_run_makes_five_attempts_and_dagster_adds_none(world, instance):
+    world.publish()
+    world.sandbox.fail("brevo", Status(503), method="POST", times=None)
+
+    run, error = launch.tick(world.sync())
+
+    assert (run.report.attempts, run.report.waited_seconds, error.code) == (5, 900, "brevo_unavailable")
+    assert "attempt 5 of 5" in latest_check(instance, TARGET, "sync_running").description
+
+
+def test_a_run_that_loses_its_lease_says_so_on_its_page(world, instance):
+    world.publish()
+    world.sandbox.on_call = lambda call: (
+        call.method == "POST" and call.service == "brevo" and world.clock.advance(hours=1)
+    )
+
+    result = execute(world, instance, {}, partition_key=str(world.days[0]))
+
+    assert (
+        failure_of(result) == "The run lost its run slot partway through and stopped to avoid writing twice."
+    )
+
+
+def test_one_run_can_hold_every_sync_and_sweep(world, instance):
+    world.shop.add_order(world.shop.customers_by_email["day2@example.com"].id, at=world.clock.ago(days=3))
+    world.publish()
+
+    job = definitions_of(world.load).resolve_implicit_global_asset_job_def()
+    result = job.execute_in_process(instance=instance, partition_key=str(world.days[2]))
+
+    assert len(result.get_asset_materialization_events()) == 6
+    assert len(world.account.orders) == 1
+    assert in_brevo(world) == [0, 1, 2, 3, 4, 5]
+
+
+def test_checks_alone_take_no_lease_and_make_no_call(world, instance):
+    world.publish()
+    running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)
+    only_checks = dg.define_asset_job("checks", dg.AssetSelection.checks(dg.AssetCheckKey(TARGET, "fresh")))
+    definitions = dg.Definitions.merge(definitions_of(world.load), dg.Definitions(jobs=[only_checks]))
+
+    result = definitions.resolve_job_def("checks").execute_in_process(instance=instance)
+
+    assert [(e.check_name, e.passed) for e in result.get_asset_check_evaluations()] == [("fresh", False)]
+    assert world.sandbox.log == []
+
+
+@pytest.mark.parametrize("repair", [True, False])
+def test_the_sweep_job_writes_only_when_asked_to_repair(world, instance, repair):
+    world.publish()
+
+    progress = launch.sweep(world.sync(), repair=repair)
+
+    assert progress.differences["missing"].found == 6
+    assert len(in_brevo(world)) == 6 * repair
+    assert latest_check(instance, TARGET, "brevo_matches").passed == repair
