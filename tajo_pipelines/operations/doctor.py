@@ -1,16 +1,15 @@
 """Everything that must be right before a sync can run, tested in one go."""
 
-import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 
-import apprise
 import httpx
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.sync import Host, Sync
 from tajo_pipelines.errors import BadInput
+from tajo_pipelines.health.alerts import parsed as parsed_alert_urls
 from tajo_pipelines.operations import live_test
 from tajo_pipelines.operations.doctor_account import AskingOnce, examine_target
 from tajo_pipelines.operations.doctor_findings import Diagnosis, Level, Notes
@@ -49,12 +48,6 @@ def examine(
 def _grouped(syncs: Sequence[Sync], key: Callable[[Sync], str]) -> Iterator[tuple[str, list[Sync]]]:
     for name in dict.fromkeys(map(key, syncs)):
         yield name, [sync for sync in syncs if key(sync) == name]
-
-
-def _is_apprise_url(urls: str) -> bool:
-    # Its messages can quote the URL, which is a secret.
-    logging.getLogger("apprise").disabled = True
-    return apprise.Apprise().add(urls)
 
 
 def _is_web_address(url: str) -> bool:
@@ -99,7 +92,7 @@ class _Examination:
             notes.add(Level.WARNING, "no_alerts", message, "Set alerts.url_env in tajo.yaml.")
         if urls := secrets.get("url_env"):
             example = "slack://TOKEN_A/TOKEN_B/TOKEN_C, or jsons://HOST/PATH for a webhook"
-            _note_url(notes, alerts.url_env, example, is_sound=_is_apprise_url(urls))
+            _note_url(notes, alerts.url_env, example, is_sound=parsed_alert_urls(urls)[1])
         if url := secrets.get("heartbeat_url_env"):
             _note_url(notes, alerts.heartbeat_url_env, "https://HOST/PATH", is_sound=_is_web_address(url))
 

@@ -39,8 +39,8 @@ def _omit_flags(bench: Bench) -> None:
         bench.unsafe(
             "omitted_flag",
             "An update that left the block flags out lifted a block.",
-            "an update could undo an opt-out made in Brevo",
-            "Do not publish a contacts sync, pause any that runs, and report this.",
+            "it restates the blocks that it sees, but would undo an opt-out made between its read and write",
+            "Report this, and run a contacts sync only if you accept that risk.",
         )
 
 

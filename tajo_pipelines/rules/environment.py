@@ -22,12 +22,12 @@ class Environment:
     @classmethod
     def load(cls, config: Path | str | None = None) -> "Environment":
         """The process's variables, over those of a .env beside tajo.yaml."""
-        path = Path(config or os.environ.get("TAJO_CONFIG") or "tajo.yaml").expanduser().absolute()
+        path = _absolute(config or os.environ.get("TAJO_CONFIG") or "tajo.yaml")
         return cls(path, _read_dotenv(path.parent / ".env") | {k: v for k, v in os.environ.items() if v})
 
     @property
     def home(self) -> Path:
-        return Path(self.variables.get("TAJO_HOME") or ".tajo").expanduser().absolute()
+        return _absolute(self.variables.get("TAJO_HOME") or ".tajo")
 
     @property
     def dagster_database_url(self) -> str | None:
@@ -67,6 +67,13 @@ class Environment:
                 "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, or unset it to use SQLite.",
             )
         return url
+
+
+def _absolute(typed: Path | str) -> Path:
+    try:
+        return Path(typed).expanduser().absolute()
+    except RuntimeError:
+        raise BadInput("bad_variable", f"{typed} names no user's home.", "Write the path in full.") from None
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:

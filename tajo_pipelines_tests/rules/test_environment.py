@@ -66,6 +66,11 @@ def test_a_virtual_environment_called_dotenv_is_no_mistake(tmp_path):
     assert "BREVO_API_KEY" not in Environment.load(tmp_path / "tajo.yaml").variables
 
 
+def test_a_tilde_without_its_slash_is_explained(load):
+    with pytest.raises(BadInput, match="~tajo-state names no user's home"):
+        _ = load("TAJO_HOME=~tajo-state").home
+
+
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "POSTGRES", "postgresql+psycopg"])
 def test_every_spelling_of_a_postgresql_url_names_one_database(load, scheme):
     environment = load(f"TAJO_DATABASE_URL={scheme}://tajo:pw@127.0.0.1/tajo")
