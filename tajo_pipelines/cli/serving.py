@@ -34,12 +34,16 @@ def require_free(host: str, port: int, option: str) -> None:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Ctrl-C and SIGTERM both end the block cleanly."""
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A shell starts background jobs with SIGINT ignored, and Dagster would then ignore SIGTERM too.
+    before = {
+        each: signal.signal(each, signal.default_int_handler) for each in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         with suppress(KeyboardInterrupt):
             yield
     finally:
-        signal.signal(signal.SIGTERM, before)
+        for each, handler in before.items():
+            signal.signal(each, handler)
 
 
 def run_dagster(

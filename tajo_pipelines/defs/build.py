@@ -18,7 +18,11 @@ def joinable(path: Path | str | None = None) -> dg.Definitions:
 
 def standalone() -> dg.Definitions:
     """For a code location that holds nothing else. A process for each step would add ten seconds a run."""
-    return dg.Definitions.merge(joinable(), dg.Definitions(executor=dg.in_process_executor))
+    # By default every event is printed too, which buries the warnings.
+    settings = {"log_level": dg.Field(str, "INFO"), "name": dg.Field(str, "dagster")}
+    console = dg.LoggerDefinition(dg.colored_console_logger.logger_fn, settings)
+    own = dg.Definitions(executor=dg.in_process_executor, loggers={"console": console})
+    return dg.Definitions.merge(joinable(), own)
 
 
 def definitions_of(load: LoadProject) -> dg.Definitions:

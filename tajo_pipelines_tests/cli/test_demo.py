@@ -1,0 +1,39 @@
+import re
+import socket
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.slow
+def test_the_demo_syncs_the_sample_shop_and_leaves_the_users_project_alone(live):
+    with live.spawn("demo", "--no-ui") as demo:
+        said = demo.stdout.read()
+
+    assert demo.returncode == 0
+    assert re.search(r"now holds 118 contacts \(13 blocked from email\) and 75 orders", said)
+    assert "Warning" not in said
+    assert live.sandbox.log == []
+    assert not (live.folder / ".tajo").exists()
+
+
+@pytest.mark.parametrize("command", [["up", "--port"], ["demo", "--port"], ["sandbox", "--shopify-port"]])
+def test_a_port_in_use_is_refused_at_once(live, command):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ending = live.tajo(*command, taken.getsockname()[1])
+
+    assert (ending.code, command[1] in ending.err) == (2, True)
+
+
+def test_help_imports_neither_dagster_nor_pandas():
+    program = "from tajo_pipelines.cli.app import main; main(['--help'])"
+
+    shown = subprocess.run(
+        [sys.executable, "-X", "importtime", "-c", program], capture_output=True, text=True
+    )
+
+    imported = {line.rpartition("|")[2].strip() for line in shown.stderr.splitlines()}
+    assert "backfill" in shown.stdout
+    assert "typer" in imported
+    assert not imported & {"dagster", "pandas", "sqlalchemy"}
