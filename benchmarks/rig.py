@@ -93,6 +93,8 @@ class Rig:
         """Whatever still runs when the block ends gets SIGKILL."""
         # The user's own database and rules must stay out of it.
         variables = {name: value for name, value in os.environ.items() if not name.startswith("TAJO_")}
+        # Without cached bytecode, each start would be charged for compiling its libraries.
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)
         variables |= {"SHOPIFY_ACCESS_TOKEN": self.shop.access_token, "BREVO_API_KEY": self.account.api_key}
         with self._output.open("w") as output:
             process = subprocess.Popen(
