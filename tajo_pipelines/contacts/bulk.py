@@ -91,7 +91,8 @@ class Importer:
             for a, d in by_address.items()
             if known.isdisjoint((a, d.item.record_id, marks[d.item.record_id]))
         ]
-        listed = self._directory.find(new) if len(new) >= self._rule.bulk.min_contacts else None
+        fewest = self._rule.bulk.min_contacts
+        listed = self._directory.find(new, fewest) if len(new) >= fewest else None
         rows: list[Row] = []
         size, now = 0, run.now()
         for address in (address for address in new if listed is not None and address not in listed):

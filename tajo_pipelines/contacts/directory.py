@@ -33,11 +33,11 @@ class Directory:
         """A sweep keeps the copy that it began with, however old."""
         self._pages_needed = 0
 
-    def find(self, addresses: list[str]) -> dict[str, Seen] | None:
+    def find(self, addresses: list[str], fewest: int = _FEWEST_LOOKUPS) -> dict[str, Seen] | None:
         """None where looking each one up is the cheaper way."""
         if not self.is_pinned:
             ahead = max(len(addresses), (self._run.report.read - self._run.report.outcomes.total()) // 2)
-            if len(addresses) < _FEWEST_LOOKUPS or not self._is_cheaper_than(ahead):
+            if len(addresses) < fewest or not self._is_cheaper_than(ahead):
                 return None
         try:
             self.catch_up()

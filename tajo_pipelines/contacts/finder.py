@@ -75,7 +75,8 @@ class Finder:
                 states[address], seen[address] = self._examine(state, seen[address], look)
         for address, state in states.items():
             if state.customer_id and not state.is_released:
-                look.opt_outs |= {(state.customer_id, c) for c in Place(state).foreign_channels()}
+                channels = Place(state).foreign_channels() - state.inherited
+                look.opt_outs |= {(state.customer_id, channel) for channel in channels}
             if state != stored.get(address):
                 look.learned.append(state)
                 states[address] = state.model_copy(update={"revision": state.revision + 1})

@@ -109,9 +109,9 @@ def observe(state: ContactState, seen: Seen) -> ContactState:
         state = vacated(state).model_copy(
             update={"customer_id": state.customer_id, "is_released": state.is_released}
         )
-    is_as_asked = state.asked_at is None or (
-        state.asked_at - _SAME_MOMENT <= seen.created_at <= (state.due_at or state.asked_at) + _SAME_MOMENT
-    )
+    asked_at = state.asked_at or seen.created_at
+    due_at = max(asked_at, state.due_at or asked_at)
+    is_as_asked = asked_at - _SAME_MOMENT <= seen.created_at <= due_at + _SAME_MOMENT
 
     def learn(channel: ChannelState, is_blocked: bool) -> ChannelState:
         if channel.block is Block.FOREIGN:

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
+from tajo_pipelines.contacts.attributes import differences, hashes
 from tajo_pipelines.contacts.consent import GRANTING, Action, Consent, Standing, decide
 from tajo_pipelines.contacts.mapping import Wanted, is_valid_address
-from tajo_pipelines.contacts.memory import CHANNELS, Channel, Place, View, value_hash
+from tajo_pipelines.contacts.memory import CHANNELS, Channel, Place, View
+from tajo_pipelines.contacts.results import result_of
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.state.contacts import Block, ChannelState, ContactState
 from tajo_pipelines.state.hash_key import Hasher
 from tajo_pipelines.state.records import Outcome
 
-Actions = Mapping[Channel, Action]
 FLAGS: dict[Channel, str] = {"email": "emailBlacklisted", "sms": "smsBlacklisted"}
 
 
@@ -66,18 +67,20 @@ class _Planner:
     def next_step(self) -> Step | Result:
         own, here = self.view.own, self.view.here
         if own and here and self.view.has_moved:
-            if here.seen:
+            if here.seen or (own.seen and own.state.inherited):
                 return self._release(own)
             if own.seen:
                 return self._converge(own, is_left_behind=True)
         place = here or own
         if place is None:
-            return self._result({"email": Action.NOTHING, "sms": Action.NOTHING})
+            return result_of(self.wanted, self.view, {"email": Action.NOTHING, "sms": Action.NOTHING})
         return self._converge(place, is_left_behind=False)
 
     def _actions(self, place: Place) -> dict[Channel, Action]:
         view, actions = self.view, {}
         is_deleted = any(other.is_deleted for other in view.places) and not (view.here and view.here.seen)
+        is_theirs = place.state.customer_id == self.wanted.customer_id or self._takes_over(place)
+        answers_for_number = is_theirs or place.state.is_released
         for channel, consent in zip(
             CHANNELS, (self.wanted.email_consent, self.wanted.sms_consent), strict=True
         ):
@@ -88,7 +91,8 @@ class _Planner:
                 exists=place.seen is not None,
                 is_blocked=place.is_blocked(channel),
                 is_barred=is_foreign or is_deleted,
-                is_granted=place.channel(channel).is_granted,
+                # An address is whoever's has it now, but a number stays with the contact's own customer.
+                is_granted=place.channel(channel).is_granted and (channel == "email" or answers_for_number),
             )
             actions[channel] = decide(consent, standing) if consent else Action.NOTHING
         return actions
@@ -98,7 +102,9 @@ class _Planner:
         actions = self._actions(place)
         if place.seen is None:
             return (
-                self._create(place, actions) if Action.CREATE in actions.values() else self._result(actions)
+                self._create(place, actions)
+                if Action.CREATE in actions.values()
+                else result_of(self.wanted, self.view, actions)
             )
         # A rename lifts any block, so only a contact that is to be mailable is renamed.
         is_rename = is_left_behind and actions["email"] in GRANTING
@@ -124,43 +130,50 @@ class _Planner:
             if is_rename or not is_left_behind:
                 intent["decided_at"] = self.read_at
         if is_handover:
-            intent |= {"customer_id": self.wanted.customer_id, "is_released": False}
+            intent |= self._handover(place)
         if is_rename or is_lift:
             intent["exposed_at"] = self.now
         action = "rename" if is_rename else "unblock" if is_lift else "block" if is_block else "update"
-        return self._step(place, action, body, intent, after, self._result(actions, action if body else None))
+        return self._step(
+            place,
+            action,
+            body,
+            intent,
+            after,
+            result_of(self.wanted, self.view, actions, action if body else None),
+        )
 
     def _takes_over(self, place: Place) -> bool:
         """Whether the contact becomes this customer's, so that its blocks follow them from now on."""
-        wanted, state = self.wanted, place.state
-        if state.customer_id == wanted.customer_id:
-            return state.is_released and wanted.has_answered
-        # An opt-out that was made in another customer's time is not this one's.
-        is_anothers_opt_out = state.customer_id is not None and "email" in place.foreign_channels()
-        return wanted.has_answered and not is_anothers_opt_out
+        is_theirs = place.state.customer_id == self.wanted.customer_id and not place.state.is_released
+        return self.wanted.has_answered and not is_theirs
+
+    def _handover(self, place: Place) -> dict[str, Any]:
+        change: dict[str, Any] = {"customer_id": self.wanted.customer_id, "is_released": False}
+        is_anothers = place.state.customer_id not in (None, self.wanted.customer_id)
+        return change | ({"inherited": frozenset(place.foreign_channels())} if is_anothers else {})
 
     def _release(self, own: Place) -> Step:
         """The new address has a contact already, so the old one is blocked and let go."""
         blocks: set[Channel] = {"email", "sms"} if own.state.sms.is_granted else {"email"}
         body, intent, after = self._changes(own, set(), blocks) if own.seen else ({}, {}, {})
-        if self._holds_our_value(own, "SMS"):
-            body["attributes"] = {"SMS": ""}
+        if blank := differences(self.hasher, own, {"SMS": None}):
+            body["attributes"] = blank
         return self._step(own, "release", body, intent, after | {"is_released": True}, None)
 
-    def _create(self, place: Place, actions: Actions) -> Step | Result:
+    def _create(self, place: Place, actions: Mapping[Channel, Action]) -> Step | Result:
         wanted = self.wanted
         if not is_valid_address(wanted.email or ""):
             return Result(Outcome.FILTERED, "invalid_email")
         grants = {channel for channel in CHANNELS if actions[channel] is Action.CREATE}
-        attributes = self._attributes(place, grants)
+        attributes = self._attributes(place, grants, set())
         body: dict[str, Any] = {"email": wanted.email, "ext_id": wanted.ext_id, "attributes": attributes}
         intent: dict[str, Any] = {
-            "customer_id": wanted.customer_id,
-            "is_released": False,
+            **self._handover(place),
             "asked_at": self.now,
             "due_at": None,
             "decided_at": self.read_at,
-            "written": self._hashes(attributes),
+            "written": hashes(self.hasher, attributes),
         }
         after: dict[str, Any] = {"asked_at": None}
         for channel in CHANNELS:
@@ -174,7 +187,9 @@ class _Planner:
         if "email" in grants:
             body["listIds"] = [wanted.list_id]
             intent["list_ids"] = frozenset([wanted.list_id])
-        return self._step(place, "create", body, intent, after, self._result(actions, "create"))
+        return self._step(
+            place, "create", body, intent, after, result_of(self.wanted, self.view, actions, "create")
+        )
 
     def _changes(
         self, place: Place, grants: set[Channel], blocks: set[Channel]
@@ -188,7 +203,7 @@ class _Planner:
         if attributes := self._attributes(place, grants, blocks):
             body["attributes"] = attributes
             # A value that we wrote stays ours until the call that erases it is confirmed.
-            intent["written"] = state.written | self._hashes(attributes)
+            intent["written"] = state.written | hashes(self.hasher, attributes)
             after["written"] = {n: h for n, h in intent["written"].items() if attributes.get(n) != ""}
         if "email" in grants and list_id not in place.seen.list_ids | place.seen.left_list_ids:
             body["listIds"] = [list_id]
@@ -214,33 +229,15 @@ class _Planner:
                 after[channel] = current.model_copy(update={"block": Block.NONE})
         return body, intent, after
 
-    def _attributes(
-        self, place: Place, grants: set[Channel], blocks: set[Channel] | None = None
-    ) -> dict[str, Any]:
-        """Those that differ. A blank erases only a value that we wrote."""
-        held = place.seen.values if place.seen else {}
-        changes: dict[str, Any] = {}
-        for name, value in self.wanted.attributes.items() if grants else ():
-            if name == "SMS" and "sms" not in grants:
-                continue
-            if value is None:
-                changes |= {name: ""} if self._holds_our_value(place, name) else {}
-            elif held.get(name) != value_hash(self.hasher, name, value):
-                changes[name] = value
-        # A number that the customer no longer answers for must be free for whoever has it next.
-        is_lapsed = self.wanted.sms_consent is Consent.ABSENT and "sms" in (blocks or ())
-        is_anothers = place.state.customer_id != self.wanted.customer_id and self._takes_over(place)
-        is_number_gone = is_lapsed or (is_anothers and "sms" not in grants)
-        return changes | ({"SMS": ""} if is_number_gone and self._holds_our_value(place, "SMS") else {})
-
-    def _holds_our_value(self, place: Place, name: str) -> bool:
-        held = place.seen.values.get(name) if place.seen else None
-        return held is not None and held == place.state.written.get(name)
-
-    def _hashes(self, attributes: dict[str, Any]) -> dict[str, str]:
-        return {
-            name: value_hash(self.hasher, name, value) for name, value in attributes.items() if value != ""
-        }
+    def _attributes(self, place: Place, grants: set[Channel], blocks: set[Channel]) -> dict[str, Any]:
+        wanted = self.wanted
+        values = {n: v for n, v in wanted.attributes.items() if grants and (n != "SMS" or "sms" in grants)}
+        # A number that the contact's customer no longer answers for must be free for whoever has it next.
+        is_lapsed = wanted.sms_consent is Consent.ABSENT and "sms" in blocks
+        is_anothers = place.state.customer_id != wanted.customer_id and self._takes_over(place)
+        if is_lapsed or (is_anothers and "sms" not in grants):
+            values["SMS"] = None
+        return differences(self.hasher, place, values)
 
     def _step(
         self,
@@ -259,21 +256,3 @@ class _Planner:
         is_idle = place.seen and "SMS" not in place.seen.values and "sms" not in place.foreign_channels()
         channels = CHANNELS[:1] if is_idle and self.wanted.sms_consent is not Consent.WITHDRAWN else CHANNELS
         return {FLAGS[channel]: True for channel in channels if place.is_blocked(channel)}
-
-    def _result(self, actions: Actions, written: str | None = None) -> Result:
-        wanted, view = self.wanted, self.view
-        if actions["email"] is Action.REPORT or (
-            actions["sms"] is Action.REPORT and actions["email"] is Action.NOTHING
-        ):
-            is_deleted = any(place.is_deleted for place in view.places)
-            return Result(Outcome.FILTERED, "contact_deleted" if is_deleted else "subscribed_but_blocked")
-        if not written and all(action is Action.NOTHING for action in actions.values()):
-            refused = "unsubscribed" if wanted.email_consent is Consent.WITHDRAWN else "no_consent"
-            return Result(Outcome.FILTERED, wanted.note or refused)
-        note = "sms_blocked" if actions["sms"] is Action.REPORT else wanted.note
-        done = {"create": "created", "update": "updated", "rename": "renamed", "unblock": "unblocked"}
-        is_blocked = actions["email"] is Action.BLOCK
-        reason = note or (
-            "blocked" if is_blocked else done.get(written or "", "sms_withdrawn" if written else None)
-        )
-        return Result(Outcome.DELIVERED if written else Outcome.UNCHANGED, reason)

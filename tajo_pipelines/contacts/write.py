@@ -87,8 +87,10 @@ class ContactWrite:
             except (Overtaken, NotFound):
                 continue
             except Rejected as refusal:
+                # Taken twice is an address that we cannot look up. The sweep finds it by paging.
+                is_repeat = isinstance(refusal, Taken) and refusal.code == self._refusal.code
                 self._refusal = refusal
-                if not self._find_way_round(step, refusal):
+                if is_repeat or not self._find_way_round(step, refusal):
                     break
             if self._delivery.result:
                 return None

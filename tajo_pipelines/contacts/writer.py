@@ -11,6 +11,7 @@ from tajo_pipelines.contacts.memory import View
 from tajo_pipelines.contacts.plan import plan
 from tajo_pipelines.contacts.rule import ContactsRule
 from tajo_pipelines.contacts.write import ContactWrite, look_and_learn, with_doubt
+from tajo_pipelines.engine.delivery import write_each
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.parallel import in_parallel
 from tajo_pipelines.engine.run import Run
@@ -24,9 +25,15 @@ class ContactsWriter:
         self._run = run
         self.directory = Directory(run)
         self._importer = Importer(rule, run, self.directory)
+        self._held: dict[str, Delivery[Wanted]] = {}
 
     def write_together(self, deliveries: Sequence[Delivery[Wanted]]) -> None:
         self._importer.import_new(deliveries)
+        if self._held:
+            # Withdrawals that had to wait for the import come before the rows that it dropped.
+            with self._run.budget.stretched():
+                write_each(self._run, list(self._held.values()))
+            self._held.clear()
 
     def write_each(self, deliveries: Sequence[Delivery[Wanted]]) -> None:
         run = self._run
@@ -36,6 +43,7 @@ class ContactsWriter:
         pairs = list(zip(deliveries, views, strict=True))
         if self._importer.is_open():
             # A contact that an import is about to create can be neither blocked nor called absent.
+            self._held |= {d.item.record_id: d for d, view in pairs if _is_awaited(view)}
             pairs = [(delivery, view) for delivery, view in pairs if not _is_awaited(view)]
         uses = Counter(address for _, view in pairs for address in _addresses(view))
         entangled = [pair for pair in pairs if any(uses[address] > 1 for address in _addresses(pair[1]))]
@@ -79,4 +87,4 @@ def _addresses(view: View) -> set[str]:
 
 
 def _is_awaited(view: View) -> bool:
-    return any(place.state.asked_at and not place.seen for place in view.places)
+    return any(place.state.due_at and not place.seen for place in view.places)

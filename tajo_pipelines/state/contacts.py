@@ -53,6 +53,8 @@ class ContactState(BaseModel, frozen=True):
     """When the Shopify data behind its last block, lift or change of hands was read."""
     email: ChannelState = ChannelState()
     sms: ChannelState = ChannelState()
+    inherited: frozenset[str] = frozenset()
+    """The channels that were blocked in an earlier customer's time, which is no opt-out of this one's."""
     list_ids: frozenset[int] = frozenset()
     """The lists that we put it on."""
     written: dict[str, str] = Field(default_factory=dict)

@@ -1,4 +1,5 @@
 import argparse
+import gc
 import logging
 import sys
 import time
@@ -17,6 +18,7 @@ def main():
     first, *rest = parser.parse_args().seeds
     logging.getLogger("tajo_pipelines").setLevel(logging.ERROR)
     seeds, failed, tally = range(first, rest[0] if rest else first + 1), [], Counter()
+    gc.set_threshold(50_000)
     with rig() as shared:
         for seed in seeds:
             story, failure = play(shared, seed)

@@ -1,4 +1,4 @@
-"""Promise 1: once faults stop and a sweep completes, Brevo is right, or the record is listed with a reason."""
+"""Promise 1: once faults stop and a sweep completes, each record is in Brevo or listed with a reason."""
 
 from tajo_pipelines.engine import publication
 from tajo_pipelines.state import records, syncs
@@ -28,47 +28,49 @@ def barred_people(oracle, channel):
 
 
 def check_contacts(world, oracle):
-    account, listed = world.account, listing(world, CONTACTS)
-    barred = {channel: barred_people(oracle, channel) for channel in ("email", "sms")}
-    mailable, textable = set(), set()
-    for customer in world.shop.customers.values():
-        if not customer.email:
-            continue
-        name, contact, state = customer.last_name, account.contact(customer.email), listed.get(customer.id)
-        is_stuck = customer.email in account.refused_emails or not account.api_can_lift_block
+    listed, customers = listing(world, CONTACTS), [c for c in world.shop.customers.values() if c.email]
+    _check_email(world.account, oracle, customers, listed)
+    _check_sms(world.account, oracle, customers, listed)
+    oracle.opt_outs.check_end()
+
+
+def _check_email(account, oracle, customers, listed):
+    barred, mailable = barred_people(oracle, "email"), set()
+    for customer in customers:
+        name, contact = customer.last_name, account.contact(customer.email)
         if oracle.gives(customer.consent, customer.opt_in_level):
             mailable.add(customer.email)
             if not (contact and _is_on_list(contact) and _has_names(contact, customer)):
-                _require_excuse(f"{name} is not on the list", is_stuck or name in barred["email"], state)
-        elif customer.consent == "UNSUBSCRIBED" and contact:
-            if not contact.email_blacklisted or LIST_ID in contact.list_ids:
-                raise Broken(f"Promise 1: {name} unsubscribed, but Brevo has {contact}")
+                is_excused = name in barred or _is_stuck(account, customer)
+                _require_excuse(f"{name} is not on the list", is_excused, listed.get(customer.id))
+        elif customer.consent == "UNSUBSCRIBED" and contact and not _is_shut(contact):
+            raise Broken(f"Promise 1: {name} unsubscribed, but Brevo has {contact}")
+    for contact in account.contacts.values():
+        is_imported = (
+            contact.email in oracle.imported and "LASTNAME" in contact.attributes and not contact.ext_id
+        )
+        is_ours = is_imported or contact.id in oracle.granted["email"]
+        if is_ours and contact.email not in mailable and not contact.email_blacklisted:
+            raise Broken(f"Promise 1: we left a mailable orphan: {contact}")
+
+
+def _check_sms(account, oracle, customers, listed):
+    barred, textable = barred_people(oracle, "sms"), set()
+    for customer in customers:
+        name, contact, state = customer.last_name, account.contact(customer.email), listed.get(customer.id)
         if customer.phone in NUMBERS and oracle.gives(customer.sms_consent, customer.sms_opt_in_level):
             textable.add(customer.phone)
             holder = account.book.find("SMS", customer.phone[1:])
-            if not (holder and not holder.sms_blacklisted and _has_names(holder, customer)):
+            if not (_open_number(holder) and _has_names(holder, customer)):
                 # A number that this very sweep freed is handed on by the next.
-                is_shared = _is_anothers(holder, customer) or (state and state.reason == "number_shared")
-                is_stuck = is_stuck or is_shared or customer.phone in account.refused_phones
-                _require_excuse(f"{name} has no number", is_stuck or name in barred["sms"], state)
-        elif customer.phone and customer.sms_consent == "UNSUBSCRIBED" and contact:
-            if not contact.sms_blacklisted and "SMS" in contact.attributes:
-                raise Broken(f"Promise 1: {name} withdrew SMS consent, but Brevo has {contact}")
+                is_shared = holder not in (None, contact) or (state and state.reason == "number_shared")
+                is_refused = customer.phone in account.refused_phones or _is_stuck(account, customer)
+                _require_excuse(f"{name} has no number", name in barred or is_shared or is_refused, state)
+        elif customer.phone and customer.sms_consent == "UNSUBSCRIBED" and _open_number(contact):
+            raise Broken(f"Promise 1: {name} withdrew SMS consent, but Brevo has {contact}")
     for contact in account.contacts.values():
-        is_ours = contact.id in oracle.granted["email"] or (
-            contact.email in oracle.imported and not contact.ext_id and "LASTNAME" in contact.attributes
-        )
-        if is_ours and contact.email not in mailable and not contact.email_blacklisted:
-            raise Broken(f"Promise 1: we left a mailable orphan: {contact}")
-        number = contact.attributes.get("SMS")
-        if (
-            contact.id in oracle.granted["sms"]
-            and number
-            and number not in textable
-            and not contact.sms_blacklisted
-        ):
+        if contact.id in oracle.granted["sms"] and _open_number(contact) not in (None, *textable):
             raise Broken(f"Promise 1: we left a number open to texts: {contact}")
-    oracle.opt_outs.check_end()
 
 
 def check_orders(world, oracle, lane_began_at):
@@ -78,7 +80,10 @@ def check_orders(world, oracle, lane_began_at):
         if order.updated_at < lane_began_at or (held and held["status"] == order.financial_status.lower()):
             continue
         is_out_of_scope = any(_is_out_of_scope(world, oracle, node) for node in oracle.order_reads[order.id])
-        _require_excuse(f"order {order.name} is not in Brevo", is_out_of_scope, listed.get(order.id))
+        # A live order that polling missed waits until it is history, because only the schedule may send it.
+        state = listed.get(order.id)
+        is_waiting = state and state.reason == "live_order" and order.created_at > world.clock.ago(hours=24)
+        _require_excuse(f"order {order.name} is not in Brevo", is_out_of_scope or is_waiting, state)
 
 
 def _is_out_of_scope(world, oracle, node):
@@ -91,8 +96,16 @@ def _is_out_of_scope(world, oracle, node):
     return address in world.account.refused_emails or not oracle.ever_deleted.isdisjoint(earlier)
 
 
-def _is_anothers(holder, customer):
-    return holder is not None and holder.email != customer.email
+def _is_stuck(account, customer):
+    return customer.email in account.refused_emails or not account.api_can_lift_block
+
+
+def _open_number(contact):
+    return contact.attributes.get("SMS") if contact and not contact.sms_blacklisted else None
+
+
+def _is_shut(contact):
+    return contact.email_blacklisted and LIST_ID not in contact.list_ids
 
 
 def _is_on_list(contact):

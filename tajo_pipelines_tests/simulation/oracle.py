@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from ..world import CONTACTS, LIST_ID, ORDERS
 from .opt_outs import FLAGS, OptOuts, is_blocked
 from .trace import Broken, contacts_in, orders_in, records_in
+from .versions import Versions
 
 
 @dataclass
@@ -57,14 +58,13 @@ class Oracle:
         self.unread = {CONTACTS: {}, ORDERS: {}}
         """When each record changed, if no run has read it since."""
         self.changed_at = self._world.clock.now()
-        self._moved = {}
-        self._owners = {}
-        self._touched = defaultdict(int)
-        self._rewritten = defaultdict(int)
-        self._known = {}
-        self._deleted = set()
-        self._newest_sent = {}
-        self._confirmed_orders = {}
+        self._moved = {}  # by last name: the step of their last change of address
+        self._owners = {}  # by contact: the last name that we wrote on it, and when that run began
+        self._touched = defaultdict(int)  # by contact: the step at which someone else last changed it
+        self._rewritten = defaultdict(int)  # by contact: the step at which we did
+        self._known = {}  # by contact: its address, once a run that wrote it has ended in good order
+        self._deleted = set()  # addresses where someone deleted such a contact
+        self._versions = Versions()
         self._before = None
 
     # What people do
@@ -108,7 +108,7 @@ class Oracle:
     # What runs do
 
     def before_call(self, run, call):
-        self._settle(run)
+        self._versions.settle(run)
         if call.service == "shopify":
             if not call.body["query"].lstrip().startswith(("query", "{")):
                 raise Broken("Promise 6: something other than a query went to Shopify.")
@@ -133,7 +133,7 @@ class Oracle:
 
     def after_run(self, run, *, has_ended_itself):
         if has_ended_itself:
-            self._settle(run)
+            self._versions.settle(run)
             self._known |= run.written
 
     def check_complete(self, run, *, since):
@@ -154,19 +154,14 @@ class Oracle:
     def gives(self, state, level):
         return state == "SUBSCRIBED" and (level == "CONFIRMED_OPT_IN" or not self.is_strict)
 
-    def _settle(self, run):
-        self._confirmed_orders |= run.unsettled
-        run.unsettled = []
-
     def _check_write(self, run, call):
         before, after = self._before, snapshot(self._account)
         has_landed = call.applied and (call.status < 300 or call.status >= 500)
         if not set(call.body.get("listIds", ())) <= {LIST_ID}:
             raise Broken("Promise 6: a write names a list that was never published.")
-        if orders := orders_in(call):
-            return self._check_orders(run, call, orders, [after[id_] for id_ in after.keys() - before.keys()])
-        for row in call.body.get("jsonBody", [call.body]):
-            self._check_order_of_versions(row.get("attributes", {}))
+        self._versions.check(run, call)
+        if orders_in(call):
+            return self._check_buyers(run, [after[id_] for id_ in after.keys() - before.keys()])
         if call.path == "/contacts/import":
             return self._check_import(run, call.body["jsonBody"], has_landed)
         if call.method == "PUT":
@@ -181,15 +176,12 @@ class Oracle:
             self._check_needless(run, int(call.path.rpartition("/")[2]), call.body)
         return None
 
-    def _check_order_of_versions(self, attributes):
-        if name := attributes.get("FIRSTNAME"):
-            person, edit = name.split()
-            self._check_not_older(person, int(edit))
-
-    def _check_not_older(self, what, version):
-        if version < self._newest_sent.setdefault(what, version):
-            raise Broken(f"Promise 2: version {version} of {what} was sent after {self._newest_sent[what]}.")
-        self._newest_sent[what] = version
+    def _check_buyers(self, run, created):
+        for contact in created:
+            # The limit: the buyer was there when this run looked, and has been deleted or renamed since.
+            if not any(max(self._touched[id_], self._rewritten[id_]) > at for id_, at in run.looked.items()):
+                raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
+            self.contact_added(contact)
 
     def _check_needless(self, run, contact_id, body):
         """A write that changes nothing is a repeat, unless someone else got in first or Brevo ignores it."""
@@ -250,23 +242,3 @@ class Oracle:
             return email["emailAddress"] if is_given else None
         sms = phone and phone["smsMarketingConsent"]
         return phone["phoneNumber"] if sms and self.gives(sms["state"], sms["optInLevel"]) else None
-
-    def _check_orders(self, run, call, orders, new_contacts):
-        for contact in new_contacts:
-            # The limit: the buyer was there when this run looked, and has been deleted or renamed since.
-            if not any(
-                max(self._touched[id_], self._rewritten[id_]) > step for id_, step in run.looked.items()
-            ):
-                raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
-            self.contact_added(contact)
-        for order in orders:
-            id_, content = order["id"], {key: value for key, value in order.items() if key != "updatedAt"}
-            self._check_not_older(id_, order["updatedAt"])
-            if self._confirmed_orders.pop(id_, None) == content:
-                raise Broken(f"Promise 2: order {order['metaInfo']['order_name']} was confirmed, and resent.")
-            if call.answered and call.status < 300:
-                run.unsettled.append((id_, content))
-            age = call.at - datetime.fromisoformat(order["createdAt"])
-            is_live = call.body.get("historical") is not True
-            if is_live and (run.job != "tick" or age - (call.at - run.began_at) >= timedelta(hours=24)):
-                raise Broken(f"Order {order['metaInfo']['order_name']} is history, but may fire automations.")

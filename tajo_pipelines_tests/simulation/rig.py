@@ -33,12 +33,13 @@ class Rig:
         self._blank = self._copy()
         self._published = {}
 
-    def world(self, *, require_double_opt_in, buyers):
+    def world(self, *, require_double_opt_in=False, buyers="consenting"):
         """A fresh world in which both syncs are published, and the orders schedule has just begun."""
         terms = (require_double_opt_in, buyers)
         if terms not in self._published:
             world = self._restored(self._blank, *terms)
             world.publish()
+            world.new_run_id = lambda: "the first"
             world.tick(ORDERS, after_minutes=0)
             self._published[terms] = self._copy()
         return self._restored(self._published[terms], *terms)

@@ -204,6 +204,8 @@ class Story:
         is_fatal = self._happens("crash", 1 + 4 * is_write)
         call.answered &= not is_fatal
         self.trace.note(call)
+        self.tally["writes"] += is_write
+        self.tally["imports"] += call.path == "/contacts/import"
         self.oracle.after_call(run, call)
         if is_fatal:
             self._crash("before the reply arrives")
