@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 from pydantic import BaseModel, Field
 
+from tajo_pipelines.state import leases
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.schema import Moment, Serial, Tx, metadata
 
@@ -121,6 +122,17 @@ def change(tx: Tx, run_id: str, sync: str, report: Report | None = None, **colum
     if report:
         columns |= {"report": report.model_dump_json(), "changed": report.changed}
     tx.execute(table.update().where(_one(run_id, sync), table.c.status == Status.RUNNING).values(**columns))
+
+
+def without_lease(tx: Tx, sync: str, started_before: datetime) -> list[str]:
+    """The ids of the runs that have not ended and hold no lease."""
+    query = sa.select(table.c.run_id).where(
+        table.c.sync == sync,
+        table.c.status == Status.RUNNING,
+        table.c.started_at < started_before,
+        ~sa.exists().where(leases.table.c.owner == table.c.run_id),
+    )
+    return list(tx.scalars(query))
 
 
 def count_off_reader(tx: Tx, run_id: str, sync: str) -> int:

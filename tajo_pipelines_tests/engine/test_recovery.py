@@ -6,6 +6,7 @@ from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.errors import Collision, LeaseLost, Refused
 from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox import faults
+from tajo_pipelines.state import runs
 
 from ..world import CONTACTS
 from .death import Death, die_during_a_write
@@ -189,6 +190,20 @@ def test_an_address_change_in_doubt_is_in_manual_review_until_a_person_decides(e
     assert verdict.evidence["doubts"] == [{"record_id": ada, "action": "rename", "is_sensitive": True}]
     assert (missing(world), contact_of(world, ada).id) == ([], 1)
     assert [call.method for call in world.sandbox.writes()] == ["POST"]
+
+
+def test_a_run_that_died_before_it_took_the_lease_is_ended_by_a_later_one(each_world):
+    world = each_world
+    start_with_backlog(world, CONTACTS, 1)
+    with Death(world, lambda events: len(events) == 2):
+        world.tick()
+    stillborn = last_run(world)
+    assert (stillborn.status, examine(world).token) == ("running", 0)
+
+    world.tick(after_minutes=30)
+
+    with world.db.read() as tx:
+        assert runs.get(tx, stillborn.run_id, CONTACTS).error_code == "run_died"
 
 
 def test_five_deaths_in_a_row_pause_the_sync(each_world):
