@@ -68,7 +68,10 @@ def reason_for(item: Item[Any], ahead: Forecast, past: Past) -> str:
         return "live_order"
     if past.history_before and item.updated_at < past.history_before:
         return "history"
-    return "missed" if past.polled_since and item.updated_at < past.polled_since else "waiting"
+    if past.polled_since is None or item.updated_at >= past.polled_since:
+        return "waiting"
+    is_same_order = ahead.action == "send" and state and state.updated_at == item.updated_at
+    return "buyer_changed" if is_same_order else "missed"
 
 
 def tell(

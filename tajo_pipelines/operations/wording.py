@@ -125,6 +125,11 @@ FOUND = {
         "The order is from before the schedule's first run, and history is sent only on request.",
         "Run `tajo backfill {sync}`. It fires no automation.",
     ),
+    "buyer_changed": Wording(
+        "The buyer's consent or address has changed since the order was read. That leaves the order's "
+        "`updated_at` alone, so the schedule will not read it again.",
+        "To send it as it is now, run `tajo backfill {sync}`.",
+    ),
     "buyer_no_consent": Wording(
         "Shopify shows no email consent for the buyer, and the rule sends only consenting buyers' orders.",
         "To send everyone's, set `buyers: all`, publish, and run `tajo backfill {sync}`.",

@@ -101,6 +101,8 @@ class OrdersSweep:
     def _difference(self, state: RecordState) -> Difference:
         if state.outcome == Outcome.REJECTED:
             return Difference.REJECTED
+        if state.reason == Difference.CONTACT_DELETED:
+            return Difference.CONTACT_DELETED
         if state.receipt and state.written_at and state.settled_hash:
             is_overdue = (
                 state.written_at + seconds(self._rule.sweep.order_grace_seconds)

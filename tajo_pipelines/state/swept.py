@@ -37,14 +37,14 @@ def unmet(
 ) -> list[RecordState]:
     """The next records that we have state for and the sweep has not met.
 
-    With `only_open`, just those that are accepted, rejected, pending or put off.
+    With `only_open`, just those that are accepted, rejected, pending, put off or waiting for a contact.
     """
     known = records.table.c
     met = sa.exists().where(table.c.scope == scope, table.c.record_id == known.record_id)
     query = sa.select(*list(known)[2:]).where(records.within(book), known.record_id > after, ~met)
     if only_open:
         is_unsettled = known.outcome.in_([Outcome.REJECTED, Outcome.PENDING]) | known.settled_hash.is_(None)
-        query = query.where(known.receipt.is_not(None) | is_unsettled)
+        query = query.where(known.receipt.is_not(None) | is_unsettled | (known.reason == "contact_deleted"))
     return [RecordState(*row) for row in tx.execute(query.order_by(known.record_id).limit(limit))]
 
 

@@ -14,30 +14,7 @@ from tajo_pipelines.shopify.ids import full_id, short_id
 from tajo_pipelines.state import contacts, cursors, ledger, opt_outs, records, runs
 
 from ..world import CONTACTS, LIST_ID, ORDERS
-from .planting import old_orders
-
-ADA = "ada@example.com"
-
-
-def story(world, typed=ADA, name=CONTACTS):
-    (only,) = explain(world.sync(name), typed).stories
-    return only
-
-
-def verdict(world, typed=ADA, name=CONTACTS):
-    told = story(world, typed, name)
-    return told.reason, told.is_in_brevo, told.would
-
-
-def verdicts(world, expected, name=CONTACTS):
-    return {typed: verdict(world, typed, name) for typed in expected}
-
-
-def synced_ada(world, **fields):
-    ada = world.shop.add_customer(ADA, **fields)
-    world.publish()
-    world.tick()
-    return ada
+from .asking import ADA, story, synced_ada, verdict, verdicts
 
 
 def test_every_row_of_the_consent_table_is_explained_before_and_after_its_run(world):
@@ -276,60 +253,3 @@ def test_a_single_opt_in_under_a_strict_rule_is_explained(world):
     told = story(world)
     assert told.reason == "no_consent"
     assert "double" in " ".join(told.facts)
-
-
-def test_an_order_is_explained_from_history_to_confirmed(world):
-    (order,) = old_orders(world, 1)
-    assert verdict(world, order, ORDERS) == ("history", False, "send")
-    world.backfill(ORDERS)
-    assert verdict(world, order, ORDERS) == ("accepted", None, None)
-    world.sweep(ORDERS)
-    assert verdict(world, full_id("Order", order), ORDERS) == ("confirmed", True, None)
-    world.shop.orders.clear()
-    assert verdict(world, order, ORDERS) == ("order_gone", True, None)
-    assert verdict(world, "1001", ORDERS) == ("unknown", False, None)
-
-
-def test_a_new_order_is_explained_until_the_schedule_sends_it(world):
-    old_orders(world, 0, buyers=1)
-    order = world.shop.add_order(*world.shop.customers)
-    assert verdict(world, order, ORDERS) == ("waiting", False, "send")
-    world.backfill(ORDERS)
-    assert verdict(world, order, ORDERS) == ("live_order", False, "send")
-    world.tick(ORDERS)
-    assert verdict(world, order, ORDERS) == ("live", True, None)
-    world.shop.update_customer(*world.shop.customers, consent="UNSUBSCRIBED")
-    assert verdict(world, order, ORDERS) == ("buyer_no_consent", True, None)
-    assert "Brevo cannot delete orders" in story(world, order, ORDERS).facts[-1]
-
-
-def test_each_reason_for_leaving_an_order_out_is_explained(world):
-    ada = synced_ada(world)
-    deleted = world.shop.add_customer("deleted@example.com")
-    world.tick()
-    world.tick(ORDERS)
-    world.account.delete_contact("deleted@example.com")
-    add = world.shop.add_order
-    world.account.refused_orders.add(short_id(refused := add(ada)))
-    expected = {
-        add(ada, test=True): ("test_order", False, None),
-        add(ada, currency="USD"): ("other_currency", False, None),
-        add(None): ("no_email", False, None),
-        add(None, email="guest@example.com"): ("buyer_no_consent", False, None),
-        add(deleted): ("contact_deleted", False, None),
-        refused: ("invalid_parameter", False, "send"),
-    }
-    world.tick(ORDERS)
-    assert verdicts(world, expected, ORDERS) == expected
-
-
-def test_an_address_on_an_orders_sync_means_that_buyers_recent_orders(world):
-    ada = world.shop.add_customer(ADA)
-    hers = [
-        world.shop.add_order(ada, email="old@example.com", at=world.clock.ago(days=n + 1)) for n in range(10)
-    ]
-    as_guest = world.shop.add_order(None, email="Ada@example.com")
-    world.shop.add_order(world.shop.add_customer())
-    explanation = explain(world.sync(ORDERS), ADA)
-    assert [told.record_id for told in explanation.stories] == [as_guest, *hers[:9]]
-    assert explanation.has_more
