@@ -1,0 +1,94 @@
+"""`tajo up`, used as a data engineer would: through the GraphQL API, and in Chromium."""
+
+import os
+import re
+import shutil
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from ..health.failing import fail_runs
+from ..live import BIN, wait_for
+from ..world import CONTACTS, ORDERS
+from .stack import Stack
+
+ASSETS = ["acme_orders/shopify/orders", "acme_orders/brevo/orders"]
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+]
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium")
+    if chromium is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium, args=OFFLINE).new_page()
+        page.route(lambda url: not url.startswith("http://127.0.0.1"), lambda route: route.abort())
+        page.set_viewport_size({"width": 1600, "height": 900})
+        page.set_default_timeout(90_000)
+        expect.set_options(timeout=90_000)
+        yield page
+
+
+@pytest.fixture
+def stack(live):
+    """A shop with an order on each of its past days."""
+    live.days = [str(live.today - timedelta(days=ago)) for ago in range(9, -1, -1)]
+    buyer = live.shop.add_customer(at=live.clock.now() - timedelta(days=9))
+    for ago in range(9, 0, -1):
+        live.shop.add_order(buyer, at=live.clock.now() - timedelta(days=ago))
+    with Stack(live.folder) as stack:
+        stack.start([BIN / "tajo", "up", "--port", str(stack.port)], live.folder, live.environ)
+        stack.await_ready()
+        # A backfill that met a tick at the lease would fail, as it should.
+        for job in ("sync", "sweep"):
+            stack.switch_off(f"{job}_{ORDERS}")
+        live.publish()
+        yield stack
+
+
+def days_in_brevo(live):
+    return sorted(order["updatedAt"][:10] for order in live.account.orders.values())
+
+
+@pytest.mark.slow
+def test_a_backfill_of_adjacent_and_separate_days_marks_exactly_those(live, stack):
+    days = [live.days[n] for n in (1, 2, 5)]
+
+    assert stack.backfill(ASSETS, days) == "COMPLETED_SUCCESS"
+
+    assert stack.filled(ASSETS[0]) == stack.filled(ASSETS[1]) == days_in_brevo(live) == days
+    assert [kind for kind, _ in live.account.automations if kind == "order"] == []
+    stack.processes[0].terminate()
+    assert stack.processes[0].wait() == 0
+
+
+@pytest.mark.slow
+def test_in_a_browser_a_backfill_fills_the_lineage_and_a_paused_sync_shows_its_error(live, stack, page):
+    fail_runs(live, 5, CONTACTS)
+
+    page.goto(f"{stack.url}/asset-groups?expanded=global@global:{ORDERS}")
+    expect(page.get_by_text("0% filled")).to_have_count(2)
+
+    page.goto(f"{stack.url}/locations/tajo/jobs/sync_{ORDERS}")
+    page.get_by_role("button", name="Materialize all").click()
+    page.get_by_role("dialog").get_by_text("All", exact=True).click()
+    page.get_by_role("button", name=re.compile("^Launch")).click()
+    wait_for(lambda: stack.filled(ASSETS[1]) == live.days)
+    page.goto(f"{stack.url}/asset-groups?expanded=global@global:{ORDERS}")
+    expect(page.get_by_text("100% filled")).to_have_count(2)
+    page.screenshot(path=live.folder / "lineage.png")
+    assert days_in_brevo(live) == live.days[:-1]
+
+    wait_for(lambda: stack.check("acme_contacts/brevo/contacts", "sync_running")["success"] is False)
+    page.goto(f"{stack.url}/assets/acme_contacts/brevo/contacts")
+    page.get_by_role("tab", name="Checks").click()
+    page.get_by_text("sync_running", exact=True).first.click()
+    expect(page.get_by_text(re.compile("Its last 5 runs failed.*Shopify refused")).first).to_be_visible()
+    page.screenshot(path=live.folder / "paused.png")
