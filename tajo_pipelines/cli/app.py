@@ -1,7 +1,6 @@
 """The commands, and the one place where an error becomes an exit code."""
 
 import importlib
-import importlib.util
 import sys
 
 import typer
@@ -27,9 +26,8 @@ app = typer.Typer(
 )
 for panel, names in _PANELS.items():
     for name in names:
-        if importlib.util.find_spec(f"tajo_pipelines.cli.{name}"):
-            module = importlib.import_module(f"tajo_pipelines.cli.{name}")
-            app.command(name, rich_help_panel=panel)(module.command)
+        module = importlib.import_module(f"tajo_pipelines.cli.{name}")
+        app.command(name, rich_help_panel=panel)(module.command)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -52,9 +52,9 @@ class StagedRead:
             raise Stop("staging_gone", "The staged read expired or was purged.", "Launch the run again.")
         return batch
 
-    def release(self) -> None:
-        """Called by each step that has loaded the read. It goes with the last."""
-        with self.sync.db.write() as tx:
+    def release(self, run: Run | None = None) -> None:
+        """Called by each step that has loaded the read, and gone with the last. A user's step has no run."""
+        with run.write() if run else self.sync.db.write() as tx:
             if runs.count_off_reader(tx, self.run_id, self.sync.name) <= 0:
                 staging.drop(tx, self.sync.name, self.run_id)
         self.sync.db.scrub()

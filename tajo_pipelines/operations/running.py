@@ -40,14 +40,14 @@ def write(run: Run, mapped: MappedRead) -> None:
     if not run.report.is_test_batch:
         withdrawals.put_first(run)
     deliver(run, mapped)
-    mapped.staged.release()
+    mapped.staged.release(run)
     run.finish()
 
 
 def end_without_writing(run: Run) -> None:
     """For a run that only reads. No cursor moves."""
     if not run.readers:
-        StagedRead.find(run.sync, run.id).release()
+        StagedRead.find(run.sync, run.id).release(run)
     run.finish()
 
 

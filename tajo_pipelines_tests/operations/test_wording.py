@@ -9,7 +9,7 @@ PACKAGE = Path(tajo_pipelines.__file__).parent
 # Which argument of each call is a reason.
 CALLS = {"Result": 1, "Forecast": 1, "without_number": 0, "without_person": 0}
 CALLS |= dict.fromkeys(("Rejected", "NotFound", "Taken", "NumberRefused"), 0)
-NAMES = {"reason", "note", "filtered", "refused", "done"}
+NAMES = {"reason", "note", "filtered", "refused", "_REASONS"}
 
 
 def codes_in(node):
