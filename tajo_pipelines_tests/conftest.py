@@ -1,3 +1,4 @@
+import gc
 import os
 from contextlib import closing
 
@@ -55,6 +56,12 @@ def live(tmp_path):
 def webhook():
     with Webhook() as hook:
         yield hook
+
+
+def pytest_collection_finish():
+    # Otherwise the collector walks every imported library, again and again.
+    gc.freeze()
+    gc.set_threshold(30_000)
 
 
 def pytest_collection_modifyitems(items):

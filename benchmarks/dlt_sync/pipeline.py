@@ -28,7 +28,7 @@ if __name__ == "__main__":
         "DATA_WRITER__DISABLE_COMPRESSION": "true",
         "NORMALIZE__DATA_WRITER__BUFFER_MAX_ITEMS": str(file_size),
         "NORMALIZE__DATA_WRITER__FILE_MAX_ITEMS": str(file_size),
-        "LOAD__WORKERS": os.environ.get("W", "20"),
+        "LOAD__WORKERS": "20",
     }
     pipeline = dlt.pipeline("benchmark", destination=brevo_destination(options, batch_size))
     pipeline.run(shopify_source(options.kind, options.shopify_url))

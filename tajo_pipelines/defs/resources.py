@@ -1,5 +1,6 @@
 """The one resource that a Dagster run's assets and IO managers share: its runs, one for each sync."""
 
+import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -68,6 +69,17 @@ class Runs:
             run.close()
 
 
+@contextmanager
+def _collecting_less_often() -> Iterator[None]:
+    """A large load spends a quarter of its time in the collector otherwise, walking Dagster's objects."""
+    before = gc.get_threshold()
+    gc.set_threshold(30_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
+
+
 def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
     # Not a ConfigurableResource: nested in two IO managers, one of those is set up twice.
     @dg.resource(
@@ -75,7 +87,7 @@ def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
     )
     def runs(context: dg.InitResourceContext) -> Iterator[Runs]:
         assert context.instance
-        with load() as project:
+        with load() as project, _collecting_less_often():
             shared = Runs(project, context.instance)
             try:
                 yield shared
