@@ -115,7 +115,18 @@ class ContactsSweep:
             for item in compared
             if item.record_id in doubted or is_due(item, ahead.get(item.record_id), known.get(item.record_id))
         ]
+        owners = self._owners_at(due)
         self._sweep.repair(differences, due, read_at)
+        # Whoever had left a contact at one of these addresses has just lost it, and may need another.
+        if displaced := sorted(owners - self._owners_at(due)):
+            self._sweep.repair({}, *read_afresh(run, displaced))
+
+    def _owners_at(self, items: Sequence[Item[Wanted]]) -> set[str]:
+        run = self._run
+        addresses = [run.sync.db.hasher(item.wanted.email) for item in items if item.wanted.email]
+        with run.sync.db.read() as tx:
+            states = contacts.at_addresses(tx, run.connection.account_id, addresses)
+        return {state.customer_id for state in states if state.customer_id and not state.is_released}
 
     def _as_deliverable(
         self, items: Sequence[Item[Wanted]], known: dict[str, RecordState]

@@ -41,6 +41,12 @@ def snapshot(account):
     return contacts
 
 
+def _holds(contact, body):
+    """A 5xx can stand in front of a refusal, which changes nothing either."""
+    held = contact and contact.attributes | {"EMAIL": contact.email}
+    return held and all(held.get(name, "") == value for name, value in body.get("attributes", {}).items())
+
+
 class Oracle:
     def __init__(self, world, trace):
         self._world, self._account, self._trace = world, world.account, trace
@@ -173,7 +179,9 @@ class Oracle:
                 run.looked[contact.id] = self._trace.step
             run.written[contact.id] = contact.email if call.answered and call.status < 300 else None
         if has_landed and not changed and call.method == "PUT":
-            self._check_needless(run, int(call.path.rpartition("/")[2]), call.body)
+            contact = after.get(int(call.path.rpartition("/")[2]))
+            if call.status < 300 or _holds(contact, call.body):
+                self._check_needless(run, contact.id, call.body)
         return None
 
     def _check_buyers(self, run, created):

@@ -51,6 +51,7 @@ class Story:
         self._runs = []
         self._scan_began = {}
         self._lied_to = set()
+        self._swept_contacts = set()
         world.sandbox.chaos, world.sandbox.on_call = self._before_call, self._after_call
         rig.before_commit = self._before_commit
 
@@ -98,11 +99,13 @@ class Story:
                 # This one only finishes a sweep that began while there were faults.
                 self._run(name, "sweep", must_succeed=True)
             self._run(name, "sweep", must_succeed=True)
+            if name == CONTACTS:
+                self._swept_contacts = set(self.world.account.contacts)
 
     def _check_at_rest(self):
-        """Another sweep changes nothing, except to hand on a number that the last one freed."""
+        """Another sweep changes nothing, except to hand on a freed number or adopt a buyer created since."""
         is_waiting = any(s.reason == "number_shared" for s in ending.listing(self.world, CONTACTS).values())
-        if is_waiting or self._rng.random() < 0.7:
+        if is_waiting or self._swept_contacts != set(self.world.account.contacts) or self._rng.random() < 0.7:
             return
         before = snapshot(self.world.account)
         self._run(CONTACTS, "sweep", must_succeed=True)

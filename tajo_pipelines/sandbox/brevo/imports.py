@@ -1,6 +1,6 @@
 """Bulk import: accepted at once, run in turn, and silent about single rows."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from ..exchange import Json, Reply, Request
 from .account import Account, Process
@@ -34,7 +34,7 @@ def start_import(account: Account, request: Request) -> Reply:
         raise Refusal("No row has a usable identifier")
     starts = account.unfinished[-1].ends if account.unfinished else account.clock.now()
     ends = starts + timedelta(seconds=len(rows) / account.import_rows_per_second)
-    process, id = Process(starts, ends, lambda: _run(account, body)), len(account.processes) + 1
+    process, id = Process(starts, ends, lambda: _run(account, body, ends)), len(account.processes) + 1
     account.processes[id] = process
     account.unfinished.append(process)
     return Reply(202, {"processId": id})
@@ -50,19 +50,19 @@ def get_process(account: Account, request: Request, id: str) -> Reply:
     return Reply(200, {**body, "status": "queued" if account.clock.now() < process.starts else "in_process"})
 
 
-def _run(account: Account, options: Json) -> Json:
+def _run(account: Account, options: Json, ends: datetime) -> Json:
     reports: Json = dict.fromkeys(REPORTS)
     for row in options["jsonBody"]:
         try:
             email = valid_email(row.get("email"), account)
             if email not in account.import_drops:
-                _import_row(account, email, optional(row, "attributes", dict) or {}, options)
+                _import_row(account, email, optional(row, "attributes", dict) or {}, options, ends)
         except Refusal:
             reports["invalid_emails"] = "https://reports.example.com/invalid_emails.csv"
     return {"import": reports}
 
 
-def _import_row(account: Account, email: str, given: Json, options: Json) -> None:
+def _import_row(account: Account, email: str, given: Json, options: Json, at: datetime) -> None:
     book = account.book
     ext_id = optional(given, "EXT_ID", str) if account.import_takes_ext_id else None
     attributes = storable_attributes(given, account)
@@ -71,6 +71,9 @@ def _import_row(account: Account, email: str, given: Json, options: Json) -> Non
         return
     # A row that links two contacts merges them, and the loser goes with its history.
     contact, *losers = holders.values() or [book.create()]
+    if not holders:
+        # This runs when someone next looks, which may be long after the import ended.
+        contact.created_at = at
     for loser in losers:
         book.delete(loser)
     if holders and not options.get("emptyContactsAttributes"):
