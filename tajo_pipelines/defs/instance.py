@@ -24,6 +24,8 @@ def opened(environment: Environment) -> Iterator[dg.DagsterInstance]:
         "compute_logs": private.NO_COMPUTE_LOGS,
         "telemetry": {"enabled": False},
     }
+    # Without the file, Dagster warns of it wherever DAGSTER_HOME is set.
+    (home / "dagster.yaml").touch()
     try:
         instance = dg.DagsterInstance.local_temp(str(home), overrides=settings)
     except DagsterPostgresException:

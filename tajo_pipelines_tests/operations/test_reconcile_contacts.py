@@ -265,6 +265,22 @@ def test_a_survivor_who_takes_the_losers_address_keeps_it_mailable(world):
     assert found(world.sweep()) == {}
 
 
+def test_someone_whose_contact_the_sweep_hands_on_gets_another_in_the_same_sweep(world):
+    texted = {"consent": "PENDING", "phone": "+33612345678", "sms_consent": "SUBSCRIBED"}
+    leaver = world.shop.add_customer("old@example.com", **texted)
+    heir = world.shop.add_customer("heir@example.com", consent="PENDING")
+    synced_customers(world, 0)
+    world.shop.update_customer(leaver, email="new@example.com")
+    world.tick()
+    world.shop.update_customer(heir, email="old@example.com", consent="SUBSCRIBED", touch=False)
+
+    world.sweep()
+
+    assert is_mailable(world, "old@example.com")
+    _, sms_blocked, _, attributes = contacts_of(world)["new@example.com"]
+    assert (sms_blocked, attributes["SMS"].lstrip("+")) == (False, "33612345678")
+
+
 def test_a_shared_number_is_not_a_difference_until_it_is_free(world):
     holder = world.account.add_contact("holder@example.com", attributes={"SMS": "+33612345678"})
     world.shop.add_customer("ada@example.com", phone="+33612345678", sms_consent="SUBSCRIBED")

@@ -124,8 +124,10 @@ def test_imports_run_in_turn_and_say_nothing_of_a_dropped_row(brevo, account, cl
     processes = [start_import(brevo, {"email": email}) for email in (ADA, BRAM)]
     assert [brevo.get(f"/processes/{id}").json()["status"] for id in processes] == ["in_process", "queued"]
     assert not account.contacts
-    clock.sleep(2)
-    assert [contact.email for contact in account.contacts.values()] == [ADA]
+    clock.sleep(1)
+    ended_at = clock.now()
+    clock.sleep(3_600)
+    assert [(contact.email, contact.created_at) for contact in account.contacts.values()] == [(ADA, ended_at)]
     process = brevo.get(f"/processes/{processes[1]}").json()
     assert (process["status"], any(process["info"]["import"].values())) == ("completed", False)
 

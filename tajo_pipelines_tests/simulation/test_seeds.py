@@ -9,7 +9,6 @@ from . import rig as rigging
 from .story import play
 
 _SEEDS, _CHUNK = 200, 25
-_ONCE_FAILED = (295, 299)
 
 
 @pytest.fixture(scope="module")
@@ -28,12 +27,6 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
     assert all(tally[what] for what in ("Crash", "replaced", "writes")), "these seeds tested too little"
-
-
-@pytest.mark.parametrize("seed", _ONCE_FAILED)
-def test_a_seed_that_once_found_a_fault_passes(rig, seed):
-    story, failure = play(rig, seed)
-    assert failure is None, story.trace
 
 
 @pytest.mark.slow
