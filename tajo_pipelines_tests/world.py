@@ -77,6 +77,7 @@ class World:
             "BREVO_API_KEY": self.account.api_key,
         } | ({"TAJO_DATABASE_URL": database_url} if database_url else {})
         self.dead_runs = set()
+        self.progress = []
         self.last_run_id = None
         self._run_numbers = itertools.count(1)
         self._project = None
@@ -98,7 +99,12 @@ class World:
     def load(self):
         """The project as another process would have it."""
         environment = Environment(self.config, self.variables)
-        return Project.load(environment, clock=self.clock, transport=self.transport)
+        return Project.load(
+            environment, clock=self.clock, transport=self.transport, progress=self.note_progress
+        )
+
+    def note_progress(self, *report):
+        self.progress.append(report)
 
     def reload(self):
         """Call after changing `rules`."""

@@ -128,6 +128,8 @@ class _Window:
         self._batches: deque[_OpenBatch] = deque()
         self._newest: dict[str, Delivery[Any]] = {}
         self._has_closed_any = False
+        self._settled = 0
+        run.journal.on_settled = self._show_progress
 
     def add(self, number: int, deliveries: list[Delivery[Any]], cursor_after: Cursor | None) -> None:
         run = self._run
@@ -174,6 +176,11 @@ class _Window:
         count(self._run, self._waiting())
         self._run.report.count_rest_as_pending()
 
+    def _show_progress(self, newly_settled: int) -> None:
+        """Record by record: at Brevo's pace, a batch takes half a minute."""
+        self._settled += newly_settled
+        self._run.sync.host.progress("Writing to Brevo", self._settled, self._run.report.read)
+
     def _waiting(self) -> list[Delivery[Any]]:
         return [delivery for batch in self._batches for delivery in batch.waiting]
 
@@ -200,5 +207,4 @@ class _Window:
             report.days_delivered = lanes.days_covered(report.days_asked, cursor)
         for _ in settled:
             count(run, self._batches.popleft().waiting)
-        run.sync.host.progress("Writing to Brevo", report.outcomes.total(), report.read)
         self._has_closed_any = True

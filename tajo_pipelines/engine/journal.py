@@ -28,6 +28,7 @@ class Journal:
         self._run = run
         self._writing: set[str] = set()
         self._new_rejections: list[str] = []
+        self.on_settled: Callable[[int], None] = lambda count: None
 
     def sift(self, deliveries: Deliveries) -> list[Delivery[Any]]:
         """Settle those that need no call, and return the rest."""
@@ -44,6 +45,7 @@ class Journal:
                 self._record(tx, settled)
             for delivery, result in settled:
                 delivery.result = result
+            self.on_settled(len(settled))
         return [delivery for delivery in waiting if delivery.result is None]
 
     @contextmanager
@@ -106,6 +108,7 @@ class Journal:
                 was_rejected = delivery.state and delivery.state.outcome == Outcome.REJECTED
                 if result.outcome is Outcome.REJECTED and not was_rejected:
                     self._new_rejections.append(delivery.item.record_id)
+            self.on_settled(len(settlements))
 
     def reject(self, delivery: Delivery[Any], refusal: TajoError) -> None:
         self.settle([(delivery, Result(Outcome.REJECTED, refusal.code, refusal.cause))])

@@ -178,3 +178,13 @@ def test_what_a_failed_run_staged_goes_with_the_next_run_or_after_a_day(each_wor
     assert staged_runs(world) == [world.last_run_id]
     assert world.tick() if by == "the next run" else expire_after(2)
     assert staged_runs(world) == []
+
+
+def test_progress_is_shown_record_by_record(world):
+    world.shop.seed(customers=3, plain=True)
+    world.publish(CONTACTS)
+
+    world.tick()
+
+    shown = {(done, total) for doing, done, total in world.progress if doing == "Writing to Brevo"}
+    assert shown == {(0, 3), (1, 3), (2, 3), (3, 3)}
