@@ -94,6 +94,13 @@ def vacated(state: ContactState) -> ContactState:
 
 def moved(state: ContactState, to: ContactState) -> ContactState:
     """The state of a renamed contact, at its new address."""
+    if to.contact_id == state.contact_id and to.customer_id:
+        # Another customer has adopted it there since. It stays theirs, and what we granted stays ours to end.
+        email, sms = (
+            new.model_copy(update={"is_granted": new.is_granted or old.is_granted})
+            for old, new in ((state.email, to.email), (state.sms, to.sms))
+        )
+        return to.model_copy(update={"email": email, "sms": sms, "list_ids": to.list_ids | state.list_ids})
     email, sms = (
         new if new.block is Block.FOREIGN else old
         for old, new in ((state.email, to.email), (state.sms, to.sms))

@@ -214,3 +214,16 @@ def test_a_deleted_contact_is_not_recreated_at_a_new_address(world):
     world.account.delete_contact(ADA)
     assert change(world, ada, email=NEW) == []
     assert listed_as(world, ada) == ("filtered", "contact_deleted")
+
+
+def test_a_contact_that_was_renamed_in_brevo_stays_with_the_customer_who_adopts_it_there(world):
+    ada = synced(world)
+    world.account.book.write(world.account.contact(ADA), NEW, None, {})
+    bob = synced(world, NEW, first_name="Bob")
+
+    world.shop.delete_customer(ada)
+    world.sweep()
+    assert is_mailable(world, NEW)
+
+    change(world, bob, consent="NOT_SUBSCRIBED")
+    assert is_shut(world, NEW)
