@@ -155,11 +155,11 @@ class Finder:
 
     def _examine(self, state: ContactState, seen: Seen, look: Look) -> tuple[ContactState, Seen]:
         """Read the contact's statistics, back to before our block, for objections that its flags hide."""
-        client, today = self._connection.brevo, self._connection.sync.clock.now().date()
+        client, now = self._connection.brevo, self._connection.sync.clock.now()
         ours = [
             c.blocked_at.date() for c in (state.email, state.sms) if c.block is Block.OURS and c.blocked_at
         ]
-        statistics, end = [], today - _STATISTICS_WINDOW
+        statistics, end = [], now.date() - _STATISTICS_WINDOW
         while ours and end >= min(ours) - timedelta(days=1):
             earlier = brevo.get(client, seen.contact_id, "contact_id", (end - _STATISTICS_WINDOW, end))
             statistics += [earlier.statistics] if earlier and earlier.statistics else []
@@ -169,9 +169,8 @@ class Finder:
             return state, seen
         place = Place(memory.observe(state, fresh), fresh)
         changes: dict[str, object] = {"exposed_at": None}
-        for channel in memory.objections(
-            place, statistics + ([contact.statistics] if contact.statistics else [])
-        ):
+        statistics += [contact.statistics] if contact.statistics else []
+        for channel in memory.objections(place, statistics, now):
             if place.is_blocked(channel):
                 changes[channel] = place.channel(channel).model_copy(update={"block": Block.FOREIGN})
             elif state.customer_id:

@@ -136,7 +136,7 @@ def observe(state: ContactState, seen: Seen) -> ContactState:
     )
 
 
-def objections(place: Place, statistics: Sequence[Statistics]) -> set[Channel]:
+def objections(place: Place, statistics: Sequence[Statistics], now: datetime) -> set[Channel]:
     """The channels on which the person, or an admin, has objected where the flag cannot show it.
 
     That is on top of a block of ours, or in the instant before a rename or a lift undid theirs.
@@ -167,4 +167,18 @@ def objections(place: Place, statistics: Sequence[Statistics]) -> set[Channel]:
         and since(by_user, sms.blocked_at)
     ):
         found.add("sms")
+    if _may_hide_a_stop(place, now):
+        found.add("sms")
     return found
+
+
+def _may_hide_a_stop(place: Place, now: datetime) -> bool:
+    """A stop leaves no event, so a lift that never landed looks like one that did and was answered by one."""
+    state, number = place.state, place.seen and place.seen.values.get("SMS")
+    if not (state.exposed_at and state.sms.blocked_at and number):
+        return False
+    was_lifting = state.sms.is_granted and state.sms.blocked_at < state.exposed_at
+    may_have_landed = number == state.written.get("SMS", number)
+    return (
+        was_lifting and may_have_landed and place.is_blocked("sms") and now - state.exposed_at > _SAME_MOMENT
+    )

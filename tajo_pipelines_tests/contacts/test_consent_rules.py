@@ -155,3 +155,26 @@ def test_two_syncs_on_one_account_know_each_others_blocks(world):
     world.tick()
     assert is_mailable(world, ADA)
     assert world.account.contact(ADA).list_ids == {LIST_ID, 8}
+
+
+def test_an_sms_stop_that_answers_a_lift_in_doubt_is_not_lifted(world):
+    ada = synced(world, **TEXTABLE)
+    change(world, ada, sms_consent="UNSUBSCRIBED")
+
+    def lose_the_reply(call):
+        if is_put(call):
+            world.sandbox.chaos = None
+            return faults.LostReply()
+        return None
+
+    def stop_soon_after():
+        world.clock.advance(minutes=3)
+        world.account.stop_sms(ADA)
+
+    world.sandbox.chaos = lose_the_reply
+    when(world, is_put, stop_soon_after)
+    assert len(change(world, ada, sms_consent="SUBSCRIBED")) == 1
+
+    world.sweep()
+    assert number_open_to_texts(world, ADA) is None
+    assert listed_as(world, ada)[1] == "sms_blocked"

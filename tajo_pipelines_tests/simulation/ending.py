@@ -18,6 +18,7 @@ def listing(world, name):
 def barred_people(oracle, channel):
     """Those who have had a barred address. Each takes the bar on to the addresses that they have next."""
     addresses, people = set(oracle.barred[channel]), set()
+    addresses |= oracle.unlanded_lifts if channel == "sms" else set()
     for _ in oracle.addresses:
         for name, history in oracle.addresses.items():
             first = next((n for n, address in enumerate(history) if address in addresses), None)

@@ -81,6 +81,11 @@ class OptOuts:
         if channel == "sms" and FLAGS["sms"] in body:
             self._sms_claimed.discard(contact.id)
 
+    def is_undone_by_omission(self, run, body, contact, channel):
+        """Limit 1, where an omitted flag lifts a block."""
+        is_omitted = FLAGS[channel] not in body and not self._account.omitted_flag_keeps_block
+        return is_omitted and any(o.channel == channel for o in self._in_gap(run, contact.id))
+
     def check_person(self, run, person, channel):
         for opt_out in self._binding(channel):
             if opt_out.person == person and opt_out not in self._in_gap(run, opt_out.contact_id):

@@ -58,6 +58,8 @@ class Oracle:
         """Addresses where someone else blocked a channel or deleted the contact."""
         self.granted = {"email": set(), "sms": set()}
         """Contacts that we made reachable."""
+        self.unlanded_lifts = set()
+        """Addresses where an SMS lift never landed, which cannot be told from one that a stop answered."""
         self.imported = set()
         self.ever_deleted = set()
         self.order_reads = defaultdict(list)
@@ -123,7 +125,11 @@ class Oracle:
                 raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
             self._before = snapshot(self._account)
             if call.method == "PUT":
-                self.opt_outs.note_write(run, int(call.path.rpartition("/")[2]), call.body)
+                contact_id = int(call.path.rpartition("/")[2])
+                self.opt_outs.note_write(run, contact_id, call.body)
+                contact = self._before.get(contact_id)
+                if contact and call.body.get(FLAGS["sms"]) is False and "SMS" in contact.attributes:
+                    self.unlanded_lifts.add(contact.email)
 
     def after_call(self, run, call):
         if call.service == "brevo" and call.method != "GET":
@@ -222,6 +228,9 @@ class Oracle:
         lifted = [c for c in FLAGS if before and is_blocked(before, c) and not is_blocked(after, c)]
         for channel in lifted:
             self.opt_outs.check_lift(run, body, after, channel)
+        if "sms" in lifted:
+            self.unlanded_lifts.discard(before.email)
+        lifted = [c for c in lifted if not self.opt_outs.is_undone_by_omission(run, body, after, c)]
         has_joined = LIST_ID in after.list_ids and (before is None or LIST_ID not in before.list_ids)
         if has_joined or (not after.email_blacklisted and (has_arrived or "email" in lifted)):
             self._require_consent(run, "email", after.email)
