@@ -67,7 +67,9 @@ class _Planner:
     def next_step(self) -> Step | Result:
         own, here = self.view.own, self.view.here
         if own and here and self.view.has_moved:
-            if here.seen or (own.seen and own.state.inherited):
+            # A create that never landed must not go on passing for their contact beside a real one.
+            was_never_made = not (own.seen or own.is_deleted) and self.wanted.has_answered
+            if here.seen or was_never_made or (own.seen and own.state.inherited):
                 return self._release(own)
             if own.seen:
                 return self._converge(own, is_left_behind=True)
@@ -154,7 +156,7 @@ class _Planner:
         return change | ({"inherited": frozenset(place.foreign_channels())} if is_anothers else {})
 
     def _release(self, own: Place) -> Step:
-        """The new address has a contact already, so the old one is blocked and let go."""
+        """The customer's contact is to be another, so the old one is blocked and let go."""
         blocks: set[Channel] = {"email", "sms"} if own.state.sms.is_granted else {"email"}
         body, intent, after = self._changes(own, set(), blocks) if own.seen else ({}, {}, {})
         if blank := differences(self.hasher, own, {"SMS": None}):

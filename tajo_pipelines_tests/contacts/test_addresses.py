@@ -2,6 +2,7 @@
 
 import pytest
 
+from tajo_pipelines.errors import Stop
 from tajo_pipelines.sandbox import faults
 
 from ..world import LIST_ID, ORDERS
@@ -227,3 +228,18 @@ def test_a_contact_that_was_renamed_in_brevo_stays_with_the_customer_who_adopts_
 
     change(world, bob, consent="NOT_SUBSCRIBED")
     assert is_shut(world, NEW)
+
+
+@pytest.mark.parametrize(("first", "second"), [(ADA, NEW), (NEW, ADA)])
+def test_a_create_that_never_landed_does_not_hide_the_contact_at_the_next_address(world, first, second):
+    ada = world.shop.add_customer(first)
+    world.sandbox.fail("brevo", faults.Status(503), method="POST", times=None)
+    with pytest.raises(Stop):
+        world.tick()
+    world.sandbox.heal()
+    change(world, ada, email=second)
+    assert is_mailable(world, second)
+
+    world.shop.delete_customer(ada)
+    world.sweep()
+    assert is_shut(world, second)

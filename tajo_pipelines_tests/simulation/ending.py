@@ -63,8 +63,7 @@ def _check_sms(account, oracle, customers, listed):
             textable.add(customer.phone)
             holder = account.book.find("SMS", customer.phone[1:])
             if not (_open_number(holder) and _has_names(holder, customer)):
-                # A number that this very sweep freed is handed on by the next.
-                is_shared = holder not in (None, contact) or (state and state.reason == "number_shared")
+                is_shared = holder not in (None, contact) or customer.phone in oracle.freed_numbers
                 is_refused = customer.phone in account.refused_phones or _is_stuck(account, customer)
                 _require_excuse(f"{name} has no number", name in barred or is_shared or is_refused, state)
         elif customer.phone and customer.sms_consent == "UNSUBSCRIBED" and _open_number(contact):

@@ -55,13 +55,17 @@ class OptOuts:
     def contact_deleted(self, contact):
         self._all = [opt_out for opt_out in self._all if opt_out.contact_id != contact.id]
 
+    def claim_sms(self, contact_id):
+        """As far as we know, it is under a block of ours."""
+        self._sms_claimed.add(contact_id)
+
     def note_write(self, run, contact_id, body):
         """For every write that is sent, whether or not it lands."""
         if any(body.get(flag) for flag in FLAGS.values()):
             self._blocks_sent[contact_id].append(self._account.clock.now())
             self._excuse_admins(contact_id)
         if body.get(FLAGS["sms"]):
-            self._sms_claimed.add(contact_id)
+            self.claim_sms(contact_id)
         is_read_back = "EMAIL" in body.get("attributes", ()) or any(
             body.get(f) is False for f in FLAGS.values()
         )

@@ -1,5 +1,6 @@
 """The six promises, checked at every call from what the servers saw and what people did."""
 
+import re
 from collections import defaultdict
 from copy import copy
 from dataclasses import dataclass, field
@@ -47,6 +48,12 @@ def _holds(contact, body):
     return held and all(held.get(name, "") == value for name, value in body.get("attributes", {}).items())
 
 
+def _was_asked_for(node, call):
+    """A filter that Shopify widens to the whole day also lists records that the run rightly ignores."""
+    since = re.search(r">='(.+?)'", call.body["variables"].get("filter") or "")
+    return not since or node["updatedAt"] >= since[1]
+
+
 class Oracle:
     def __init__(self, world, trace):
         self._world, self._account, self._trace = world, world.account, trace
@@ -60,6 +67,8 @@ class Oracle:
         """Contacts that we made reachable."""
         self.unlanded_lifts = set()
         """Addresses where an SMS lift never landed, which cannot be told from one that a stop answered."""
+        self.freed_numbers = set()
+        """Those that the last sweep took off a contact. The next one hands them on."""
         self.imported = set()
         self.ever_deleted = set()
         self.order_reads = defaultdict(list)
@@ -71,6 +80,7 @@ class Oracle:
         self._touched = defaultdict(int)  # by contact: the step at which someone else last changed it
         self._rewritten = defaultdict(int)  # by contact: the step at which we did
         self._known = {}  # by contact: its address, once a run that wrote it has ended in good order
+        self._renamed_from = {}
         self._deleted = set()  # addresses where someone deleted such a contact
         self._versions = Versions()
         self._before = None
@@ -107,8 +117,13 @@ class Oracle:
                 self._deleted.add(contact.email)
             for addresses in self.barred.values():
                 addresses.add(contact.email)
+                if contact.id not in self._known:
+                    # Its rename was never read back, so it seems to have been deleted where it was.
+                    addresses.add(self._renamed_from.get(contact.id, contact.email))
             return
         channel = "sms" if deed == "stop_sms" else "email"
+        if contact.email in self.imported and "SMS" not in contact.attributes:
+            self.opt_outs.claim_sms(contact.id)
         name, since = self._owners.get(contact.id, (None, 0))
         self.barred[channel].add(contact.email)
         self.opt_outs.add(contact, channel, deed, name if name and self._moved[name] <= since else None)
@@ -124,6 +139,7 @@ class Oracle:
             if not run.may_write:
                 raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
             self._before = snapshot(self._account)
+            self._versions.attempt(call)
             if call.method == "PUT":
                 contact_id = int(call.path.rpartition("/")[2])
                 self.opt_outs.note_write(run, contact_id, call.body)
@@ -138,7 +154,8 @@ class Oracle:
             run.looked |= {contact["id"]: self._trace.step for contact in contacts_in(call)}
         elif call.answered:
             for node in records_in(call):
-                run.read[node["id"]].append(node)
+                if _was_asked_for(node, call):
+                    run.read[node["id"]].append(node)
                 self.order_reads[node["id"]].append(node)
                 if run.job == "tick":
                     self.unread[run.sync].pop(node["id"], None)
@@ -219,6 +236,8 @@ class Oracle:
         if run.sync == CONTACTS:
             self._rewritten[after.id] = self._trace.step
         has_arrived = before is None or before.email != after.email
+        if before and has_arrived:
+            self._renamed_from[after.id] = before.email
         if has_arrived and after.email in self._deleted:
             raise Broken(f"Promise 3: {after.email} was deleted in Brevo, and is back.")
         if before is None:

@@ -98,14 +98,16 @@ class Story:
             if self.tally[name, "sweep", "unfinished"]:
                 # This one only finishes a sweep that began while there were faults.
                 self._run(name, "sweep", must_succeed=True)
+            held = _numbers(self.world.account)
             self._run(name, "sweep", must_succeed=True)
             if name == CONTACTS:
                 self._swept_contacts = set(self.world.account.contacts)
+                self.oracle.freed_numbers = held - _numbers(self.world.account)
 
     def _check_at_rest(self):
         """Another sweep changes nothing, except to hand on a freed number or adopt a buyer created since."""
-        is_waiting = any(s.reason == "number_shared" for s in ending.listing(self.world, CONTACTS).values())
-        if is_waiting or self._swept_contacts != set(self.world.account.contacts) or self._rng.random() < 0.7:
+        has_new_buyer = self._swept_contacts != set(self.world.account.contacts)
+        if self.oracle.freed_numbers or has_new_buyer or self._rng.random() < 0.7:
             return
         before = snapshot(self.world.account)
         self._run(CONTACTS, "sweep", must_succeed=True)
@@ -248,6 +250,10 @@ class Story:
             self._run(run.sync, job)
             run.may_write, run.state_when_replaced = False, self._rig.fenced_state()
             self.tally["replaced"] += 1
+
+
+def _numbers(account):
+    return {contact.attributes.get("SMS") for contact in account.contacts.values()} - {None}
 
 
 def play(rig, seed):

@@ -15,6 +15,13 @@ class Versions:
         self._confirmed_orders |= run.unsettled
         run.unsettled = []
 
+    def attempt(self, call):
+        """Once another version may have landed, going back to the confirmed one is no repeat."""
+        for order in orders_in(call):
+            name = order["metaInfo"]["order_name"]
+            if self._confirmed_orders.get(name) != order | {"updatedAt": None}:
+                self._confirmed_orders.pop(name, None)
+
     def check(self, run, call):
         for row in call.body.get("jsonBody", [call.body]):
             if name := row.get("attributes", {}).get("FIRSTNAME"):
