@@ -121,7 +121,9 @@ class Finder:
 
         seen = self._by_ids([id_ for address in asked if (id_ := states[address].contact_id)])
         unknown = [address for address in emails if address not in seen]
-        listed = self._find_many(unknown) if unknown else None
+        # A create that went without an ext_id can be found again only by its hashed address.
+        sought = unknown + [owned[person.customer_id].address for person in lost]
+        listed = self._find_many(sought) if sought else None
         if listed is not None:
             seen |= self._by_ids([entry.contact_id for entry in listed.values()])
             # The listing is believed about an absence, unless a create of ours may have just landed.

@@ -166,9 +166,12 @@ class Run:
         try:
             yield
         except BaseException as error:
-            # If even this cannot be recorded, the lease goes stale and recovery records it.
-            with suppress(TajoError):
+            try:
                 self.finish(error)
+            except TajoError as unrecorded:
+                # Recovery records the ending. A lost lease outranks whatever else the run met.
+                if isinstance(unrecorded, LeaseLost) and isinstance(error, TajoError):
+                    raise unrecorded from None
             raise
 
     def finish(self, error: BaseException | None = None) -> None:

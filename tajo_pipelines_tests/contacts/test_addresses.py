@@ -4,8 +4,9 @@ import pytest
 
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.sandbox import faults
+from tajo_pipelines.shopify.ids import short_id
 
-from ..world import LIST_ID, ORDERS
+from ..world import LIST_ID, ORDERS, Crash
 from .helpers import (
     ADA,
     NEW,
@@ -243,3 +244,20 @@ def test_a_create_that_never_landed_does_not_hide_the_contact_at_the_next_addres
     world.shop.delete_customer(ada)
     world.sweep()
     assert is_shut(world, second)
+
+
+def test_a_sweep_finds_a_deleted_customers_contact_that_has_neither_a_known_id_nor_an_ext_id(world):
+    ada = world.shop.add_customer(ADA)
+    world.account.add_contact(BOB, ext_id=f"shopify-{short_id(ada)}")
+
+    def die():
+        raise Crash
+
+    when(world, lambda call: call.status == 201, die)
+    with pytest.raises(Crash):
+        world.tick()
+    assert is_mailable(world, ADA)
+
+    world.shop.delete_customer(ada)
+    world.sweep()
+    assert is_shut(world, ADA)

@@ -8,6 +8,7 @@ from tajo_pipelines.errors import Collision, LeaseLost
 from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
+from tajo_pipelines.sandbox.faults import Status
 from tajo_pipelines.state import leases
 from tajo_pipelines.state.runs import Lane
 
@@ -110,6 +111,32 @@ def test_a_run_whose_lease_expired_stops_even_if_nobody_took_over(each_world):
         world.tick()
 
     assert len(world.sandbox.writes()) == 1
+
+
+def test_a_run_that_lost_its_lease_says_so_whatever_other_error_it_wakes_to(world):
+    start_with_backlog(world, CONTACTS, 1)
+    world.sandbox.fail("shopify", Status(401), times=None)
+    once(world, lambda call: True, lambda: world.clock.advance(minutes=16))
+
+    with pytest.raises(LeaseLost):
+        world.tick()
+
+
+def test_a_run_that_wakes_past_both_its_budget_and_its_lease_changes_no_state(world):
+    start_with_backlog(world, CONTACTS, 2)
+    world.shop.add_customer(consent="UNSUBSCRIBED")
+    frozen = []
+
+    def freeze():
+        world.clock.advance(minutes=16)
+        world.tick()
+        frozen.append(dump(world))
+
+    once(world, lambda call: call.path == "/contacts/attributes", freeze)
+    with pytest.raises(LeaseLost):
+        world.tick()
+
+    assert [dump(world)] == frozen
 
 
 def test_a_later_step_rejoins_only_its_own_lease(each_world):
