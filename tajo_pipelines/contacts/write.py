@@ -127,7 +127,11 @@ class ContactWrite:
             self._settle(step.result, None if self._sends_only_blocks else after)
         else:
             with self._run.write() as tx:
-                contacts.save(tx, self._run.connection.account_id, [after])
+                if step.action == "rename":
+                    # The address is free now, so another sync may have put a contact there already.
+                    contacts.replace(tx, self._run.connection.account_id, after)
+                else:
+                    contacts.save(tx, self._run.connection.account_id, [after])
             if step.is_sensitive:
                 self._exposing = step
             self._sends_only_blocks = False

@@ -261,3 +261,19 @@ def test_a_sweep_finds_a_deleted_customers_contact_that_has_neither_a_known_id_n
     world.shop.delete_customer(ada)
     world.sweep()
     assert is_shut(world, ADA)
+
+
+def test_a_buyer_created_at_an_address_just_as_a_rename_frees_it_can_subscribe(world):
+    ada = synced(world)
+
+    def bob_takes_the_address_and_orders():
+        world.shop.add_order(world.shop.add_customer(ADA, first_name="Bob"))
+        world.tick(ORDERS, after_minutes=1)
+
+    when(world, is_put, bob_takes_the_address_and_orders)
+    change(world, ada, email=NEW)
+    assert is_shut(world, ADA)
+
+    world.tick()
+    assert is_mailable(world, NEW)
+    assert is_mailable(world, ADA)
