@@ -21,7 +21,8 @@ def sense(world, instance):
 
     def tick(name):
         sensor = definitions_of(world.load).resolve_sensor_def(f"tajo_{name}")
-        result = sensor(dg.build_sensor_context(instance=instance, cursor=cursors.get(name)))
+        with dg.build_sensor_context(instance=instance, cursor=cursors.get(name)) as context:
+            result = sensor(context)
         assert "Judged 2 of 2" in result.skip_reason.skip_message
         cursors[name] = result.cursor
         return {(event.asset_key.path[0], event.check_name): event for event in result.asset_events}
@@ -33,7 +34,9 @@ def sense(world, instance):
 def schedule(world, instance):
     def tick(job):
         definition = definitions_of(world.load).resolve_schedule_def(f"{job}_schedule")
-        return definition(dg.build_schedule_context(instance=instance))
+        # Left to the garbage collector, a context would make a closed instance current in some later test.
+        with dg.build_schedule_context(instance=instance) as context:
+            return definition(context)
 
     return tick
 
