@@ -76,10 +76,12 @@ def _row(account_id: str, state: ContactState) -> dict[str, Any]:
 
 def _load(tx: Tx, account_id: str, where: sa.ColumnElement[bool]) -> list[ContactState]:
     query = sa.select(table.c.state, table.c.revision).where(table.c.account_id == account_id, where)
-    return [
+    states = [
         ContactState.model_validate_json(state).model_copy(update={"revision": revision})
-        for state, revision in tx.execute(query.order_by(table.c.address))
+        for state, revision in tx.execute(query)
     ]
+    # Given ORDER BY, SQLite would walk the whole account in that order instead of using an index.
+    return sorted(states, key=lambda state: state.address)
 
 
 def at_addresses(tx: Tx, account_id: str, addresses: Sequence[str]) -> list[ContactState]:

@@ -1,0 +1,31 @@
+"""A look-up that a run makes for every batch must not read the rows of the whole shop."""
+
+import pytest
+import sqlalchemy as sa
+
+from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records, swept
+
+
+@pytest.mark.parametrize("count", [1, 1_000])
+@pytest.mark.parametrize(
+    ("look_up", "scope", "column"),
+    [
+        (contacts.at_addresses, "account", "address"),
+        (contacts.of_customers, "account", "customer_id"),
+        (directory.at_addresses, "account", "address"),
+        (directory.numbers_in_use, "account", "number"),
+        (ledger.doubted, "sync", "record_id"),
+        (opt_outs.channels, "account", "customer_id"),
+        (records.get_many, records.Book("sync", "pair"), "record_id"),
+        (swept.met, "sync", "record_id"),
+    ],
+)
+def test_sqlite_finds_the_rows_by_their_key(world, look_up, scope, column, count):
+    statements = []
+    with world.sync().db.read() as tx:
+        sa.event.listen(tx, "before_cursor_execute", lambda *event: statements.append(event[2:4]))
+        look_up(tx, scope, [str(key) for key in range(count)])
+        statement, parameters = statements[-1]
+        plan = tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters).first()
+
+    assert f"{column}=?" in plan.detail
