@@ -65,5 +65,5 @@ def pytest_collection_finish():
 
 
 def pytest_collection_modifyitems(items):
-    # Tests of the whole stack mostly wait for the daemon, so the rest can run meanwhile.
-    items.sort(key=lambda item: item.path.parent.name != "stack")
+    # Long tests go first, so that no core idles at the end. Those of the stack mostly wait for the daemon.
+    items.sort(key=lambda item: [item.path.parent.name != name for name in ("stack", "simulation")])
