@@ -20,6 +20,7 @@ table = sa.Table(
     sa.Column("revision", sa.Integer, nullable=False),
     sa.Column("state", sa.Text, nullable=False),
     sa.Index(None, "customer_id", "account_id"),
+    sa.Index(None, "contact_id", "account_id"),
 )
 
 

@@ -6,6 +6,15 @@ import sqlalchemy as sa
 from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records, swept
 
 
+def plan_of(world, look_up, *arguments):
+    statements = []
+    with world.sync().db.read() as tx:
+        sa.event.listen(tx, "before_cursor_execute", lambda *event: statements.append(event[2:4]))
+        look_up(tx, *arguments)
+        statement, parameters = statements[-1]
+        return tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters).first().detail
+
+
 @pytest.mark.parametrize("count", [1, 1_000])
 @pytest.mark.parametrize(
     ("look_up", "scope", "column"),
@@ -21,11 +30,8 @@ from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records,
     ],
 )
 def test_sqlite_finds_the_rows_by_their_key(world, look_up, scope, column, count):
-    statements = []
-    with world.sync().db.read() as tx:
-        sa.event.listen(tx, "before_cursor_execute", lambda *event: statements.append(event[2:4]))
-        look_up(tx, scope, [str(key) for key in range(count)])
-        statement, parameters = statements[-1]
-        plan = tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {statement}", parameters).first()
+    assert f"{column}=?" in plan_of(world, look_up, scope, [str(key) for key in range(count)])
 
-    assert f"{column}=?" in plan.detail
+
+def test_sqlite_finds_the_contacts_that_await_an_id_by_index(world):
+    assert "contact_id=?" in plan_of(world, contacts.without_id, "account")

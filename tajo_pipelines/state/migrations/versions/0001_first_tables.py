@@ -44,6 +44,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("account_id", "address"),
     )
     op.create_index("ix_tajo_contacts_customer_id_account_id", "tajo_contacts", ["customer_id", "account_id"])
+    op.create_index("ix_tajo_contacts_contact_id_account_id", "tajo_contacts", ["contact_id", "account_id"])
     op.create_table(
         "tajo_cursors",
         sa.Column("sync", sa.Text(), nullable=False),
