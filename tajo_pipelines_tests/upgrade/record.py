@@ -1,0 +1,57 @@
+"""Writes the fixture of the upgrade test. It must run on the release whose state it records.
+
+Copy this folder into a checkout of that release (1d20ab9 for state 0001), and run there:
+
+    python -m tajo_pipelines_tests.upgrade.record OUTPUT_FOLDER
+"""
+
+import json
+import re
+import sqlite3
+import sys
+import tempfile
+from contextlib import closing, suppress
+from pathlib import Path
+
+from tajo_pipelines.errors import TajoError
+
+from ..operations.erasing import erased
+from ..postgres import Postgres
+from ..world import World
+from . import story
+
+
+def play(world):
+    """For each thing that the product did, its writes to Brevo and the time at which it ended."""
+    steps = []
+
+    def product(action, *arguments):
+        world.sandbox.log.clear()
+        with suppress(TajoError):
+            erased(world, *arguments) if action == "erase" else getattr(world, action)(*arguments)
+        writes = [[c.at.isoformat(), c.method, c.path, c.params, c.body] for c in world.sandbox.writes()]
+        steps.append({"action": action, "writes": writes, "ended_at": world.clock.now().isoformat()})
+
+    story.play(world, product)
+    return steps
+
+
+def main(output):
+    with tempfile.TemporaryDirectory() as folder, closing(World(Path(folder))) as world:
+        steps = play(world)
+        with closing(sqlite3.connect(world.db.engine.url.database)) as state:
+            (output / "sqlite.sql").write_text("\n".join(state.iterdump()) + "\n")
+    with tempfile.TemporaryDirectory() as folder, Postgres() as server:
+        url = server.new_database()
+        with closing(World(Path(folder), url)) as world:
+            assert play(world) == steps
+        dump = server._call("pg_dump", "--inserts", "--no-owner", url.replace("+psycopg2", "")).decode()
+        # Only the statements: comments, session settings and psql's own commands vary with the version.
+        (output / "postgresql.sql").write_text(
+            re.sub(r"(?m)^(--|\\|SET |SELECT .*set_config|$).*\n", "", dump)
+        )
+    (output / "brevo_writes.json").write_text("[\n" + ",\n".join(map(json.dumps, steps)) + "\n]\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,89 @@
+"""State that commit 1d20ab9 wrote opens whole, needs no new publish, and causes no write."""
+
+import json
+import sqlite3
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from uuid import uuid4
+
+import httpx
+import pytest
+import sqlalchemy as sa
+
+from ..contacts.helpers import is_mailable, is_shut, listed_as
+from ..engine.support import missing
+from ..world import CONTACTS, ORDERS
+from . import story
+
+FIXTURE = Path(__file__).with_name("state_0001")
+
+
+def run_sql(world, database_url, script):
+    if database_url:
+        with sa.create_engine(database_url, poolclass=sa.NullPool).begin() as connection:
+            connection.connection.cursor().execute(script)
+    else:
+        (world.folder / ".tajo").mkdir(exist_ok=True)
+        with closing(sqlite3.connect(world.folder / ".tajo" / "state.db")) as connection:
+            connection.executescript(script)
+
+
+@pytest.fixture
+def world(each_world, database_url):
+    world, steps = each_world, iter(json.loads((FIXTURE / "brevo_writes.json").read_text()))
+    brevo = httpx.Client(
+        base_url="https://api.brevo.com/v3",
+        headers={"api-key": world.account.api_key},
+        transport=world.transport,
+    )
+
+    def replay(*_):
+        step = next(steps)
+        world.sandbox.heal()
+        for at, method, path, params, body in step["writes"]:
+            world.clock.time = datetime.fromisoformat(at)
+            brevo.request(method, path, params=params, json=body).raise_for_status()
+        world.clock.time = datetime.fromisoformat(step["ended_at"])
+
+    story.play(world, replay)
+    run_sql(world, database_url, (FIXTURE / ("postgresql.sql" if database_url else "sqlite.sql")).read_text())
+    world.sandbox.log.clear()
+    world.new_run_id = lambda: str(uuid4())  # the state already has run-1
+    return world
+
+
+def customer_at(world, address):
+    return world.shop.customers_by_email[address].id
+
+
+def test_runs_and_sweeps_go_on_with_no_publish_and_write_nothing(world):
+    for name in (CONTACTS, ORDERS):
+        assert world.tick(name).is_caught_up
+        assert world.sweep(name).unrepaired == {}
+    world.backfill(CONTACTS)
+
+    assert world.sandbox.writes() == []
+    assert listed_as(world, customer_at(world, story.IN_DOUBT))[0] in ("delivered", "unchanged")
+
+
+def test_the_half_done_backfill_sends_only_the_orders_that_it_had_left(world):
+    left = missing(world, ORDERS)
+
+    world.backfill(ORDERS)
+
+    assert 0 < len(left) < story.HISTORY_ORDERS
+    assert [len(call.body["orders"]) for call in world.sandbox.writes()] == [len(left)]
+    assert missing(world, ORDERS) == []
+
+
+def test_our_block_is_lifted_anothers_is_kept_and_the_erased_stay_away(world):
+    for address in (story.BLOCKED_BY_US, story.BLOCKED_BY_ANOTHER, story.ERASED):
+        world.shop.update_customer(customer_at(world, address), consent="SUBSCRIBED", first_name="Edited")
+    assert is_shut(world, story.BLOCKED_BY_US)
+
+    world.tick()
+
+    assert is_mailable(world, story.BLOCKED_BY_US)
+    assert world.account.contact(story.BLOCKED_BY_ANOTHER).email_blacklisted
+    assert world.account.contact(story.ERASED) is None
