@@ -74,4 +74,5 @@ def _certificates() -> ssl.SSLContext:
 
 def redact(message: object) -> str:
     """A service's own words, without the addresses, numbers or keys that it may have echoed."""
-    return _PERSONAL.sub("[redacted]", " ".join(str(message)[:2000].split()))[:300]
+    text = "".join(filter(str.isprintable, " ".join(str(message)[:2000].split())))
+    return _PERSONAL.sub("[redacted]", text)[:300]

@@ -3,10 +3,12 @@
 TajoError
 ├── BadInput        the rules, the environment or the command line are wrong: exit 2
 ├── BudgetSpent     end cleanly; the next run goes on
-├── Rejected        Brevo refused one record: list it and go on
+├── NotYet          long work did one part: call it again
+├── Rejected        one record cannot be sent: list it and go on
 ├── Retry           nothing happened: try again
 │   └── InDoubt     a write may have happened: find out, then try again
 └── Stop            trying again cannot help
+    ├── GaveUp      the run has used its last attempt
     ├── LeaseLost
     ├── Unreadable
     └── Refused     the run was not allowed; counts neither for nor against the sync
@@ -39,12 +41,19 @@ class BudgetSpent(TajoError):
     pass
 
 
+class NotYet(TajoError):
+    pass
+
+
 class Rejected(TajoError):
     pass
 
 
 class Retry(TajoError):
-    pass
+    is_server_error = False
+    """Brevo answered HTTP 500, which it does both in an outage and for one record that it cannot handle."""
+    record_ids: tuple[str, ...] = ()
+    """The records that the failed call was for, if it was about one person or order."""
 
 
 class InDoubt(Retry):
@@ -52,6 +61,10 @@ class InDoubt(Retry):
 
 
 class Stop(TajoError):
+    pass
+
+
+class GaveUp(Stop):
     pass
 
 

@@ -8,13 +8,15 @@ from pathlib import Path
 import pytest
 
 import tajo_pipelines
+from tajo_pipelines.audience.customers import CONSENT
 from tajo_pipelines.brevo import account
-from tajo_pipelines.contacts.fields import FIELDS
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.kinds.contacts.fields import FIELDS
+from tajo_pipelines.kinds.contacts.source import CUSTOMERS
+from tajo_pipelines.kinds.orders.source import ORDERS as ORDER_SOURCE
 from tajo_pipelines.operations import doctor, erase_person
 from tajo_pipelines.operations.erase import erase
 from tajo_pipelines.operations.explain import explain
-from tajo_pipelines.project import KINDS
 from tajo_pipelines.shopify.ids import short_id
 
 from . import contracts
@@ -30,8 +32,8 @@ def sources():
 
 def operations_in_the_source():
     written = {name for text in sources() for name in re.findall(r"^query (\S+?)(?:\(| \{)", text, re.M)}
-    types = [kind.source.type_name for kind in KINDS.values()]
-    return {name.replace("{self.type_name}", type_name) for name in written for type_name in types}
+    names = [source.query_name for source in (CUSTOMERS, ORDER_SOURCE, CONSENT)]
+    return {name.replace("{self.query_name}", query_name) for name in written for query_name in names}
 
 
 def endpoints_in_the_source():

@@ -7,8 +7,8 @@ import pytest
 import typer
 
 from tajo_pipelines.cli.app import app
-from tajo_pipelines.engine.sweep import Difference
 from tajo_pipelines.health.checks import checks_of
+from tajo_pipelines.kinds.registry import KINDS
 
 from .rules.samples import CHECKOUT
 
@@ -68,7 +68,9 @@ def test_every_command_is_listed_with_every_flag():
 
 def test_the_runbook_lists_every_check_and_every_difference(world):
     assert first_column("runbook.md", "Checks") == {check.__name__ for check in checks_of(world.sync())}
-    assert first_column("runbook.md", "What a sweep finds") == set(Difference)
+    assert first_column("runbook.md", "What a sweep finds") == {
+        d.name for kind in KINDS.values() for d in kind.differences
+    }
 
 
 def test_every_test_that_a_guarantee_names_exists():

@@ -3,11 +3,14 @@
 import itertools
 import threading
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 
 import yaml
 
 from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.staged import MappedRead, StagedRead, stage
+from tajo_pipelines.engine.mapping import map_each
+from tajo_pipelines.engine.reading import Read
+from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.operations import reconcile, running
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
@@ -124,7 +127,7 @@ class World:
         return self.project.sync(name)
 
     def is_alive(self, run_id):
-        return False if run_id in self.dead_runs else None
+        return False if run_id.partition(":")[0] in self.dead_runs else None
 
     def new_run_id(self):
         self.last_run_id = f"run-{next(self._run_numbers)}"
@@ -145,18 +148,21 @@ class World:
         return self._run(name, Lane.MANUAL, Request((first, last or self.clock.now().date()), limit))
 
     def sweep(self, name=CONTACTS, *, repair=True, is_scheduled=False):
-        run_id = self.new_run_id()
-        run = reconcile.begin(
-            self.sync(name), run_id, self.is_alive, repair=repair, is_scheduled=is_scheduled
-        )
-        return reconcile.carry_out(run)
+        sync, run_id = self.sync(name), self.new_run_id()
+        run = reconcile.begin(sync, run_id, self.is_alive, repair=repair, is_scheduled=is_scheduled)
+        return reconcile.sweep(sync, run, self.is_alive)
 
     def _run(self, name, lane, request):
         sync, run_id = self.sync(name), self.new_run_id()
-        run = running.begin(sync, run_id, lane, self.is_alive)
         try:
-            stage(running.read(run, request))
-            running.write(run, MappedRead(StagedRead.find(sync, run_id)))
+            run = running.begin(sync, run_id, lane, self.is_alive)
+        except Crash:
+            self.dead_runs.add(run_id)
+            raise
+        try:
+            running.read(Read(sync, run, request), self.is_alive)
+            mapped = MappedRead(StagedRead.find(sync, run_id), partial(map_each, sync.kind, sync.rule))
+            running.write(run, mapped, self.is_alive)
         except Crash:
             self.dead_runs.add(run_id)
             run.close()

@@ -1,16 +1,18 @@
 """One Brevo call: paced, supervised, and either answered or an error. Safe to share among threads."""
 
 import logging
+from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
 import httpx
 from pydantic_core import to_json
 
-from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, default_bucket
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import body_of, no_reply
 from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
+from tajo_pipelines.clock import stamp
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.connections import BrevoAccount
 
@@ -23,6 +25,11 @@ logging.getLogger("httpx").addFilter(lambda record: "identifierType=email_id" no
 def number(amount: Decimal) -> float:
     """Money as the JSON number that Brevo wants. Up to 15 digits, the float prints as the same decimal."""
     return float(amount)
+
+
+def date_filter(moment: datetime) -> str:
+    """A time in the form that Brevo documents for its `modifiedSince` and `createdSince` filters."""
+    return stamp(moment).replace("Z", ".000Z")
 
 
 class BrevoClient:
@@ -46,11 +53,14 @@ class BrevoClient:
         body: object = None,
         *,
         params: dict[str, Any] | None = None,
+        bucket: Bucket | None = None,
         is_bulk: bool = False,
     ) -> dict[str, Any]:
         content = None if body is None else to_json(body)
         request = self._http.build_request(method, path, params=params, content=content)
-        return with_quick_retries(lambda: self._send(request, Bucket.of(path), is_bulk), self._supervisor)
+        return with_quick_retries(
+            lambda: self._send(request, bucket or default_bucket(path), is_bulk), self._supervisor
+        )
 
     def get_if_free(self, path: str, *, is_bulk: bool = False) -> dict[str, Any] | None:
         """A read that is not worth waiting for: None while the hourly allowance is used up."""
@@ -58,7 +68,7 @@ class BrevoClient:
         def get() -> dict[str, Any] | None:
             if self.pacer.allowance_wait(is_bulk=is_bulk):
                 return None
-            response = self._exchange(self._http.build_request("GET", path), Bucket.ALLOWANCE, is_bulk)
+            response = self._exchange(self._http.build_request("GET", path), ALLOWANCE, is_bulk)
             return None if response.status_code == 429 else body_of(response, is_write=False)
 
         return with_quick_retries(get, self._supervisor)

@@ -1,11 +1,11 @@
 """Brevo's contact endpoints."""
 
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Any, Literal
 from urllib.parse import quote
 
-from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.client import BrevoClient, date_filter
 from tajo_pipelines.brevo.models import Contact, ContactPage, Created, ImportStarted, Process
 from tajo_pipelines.brevo.replies import NotFound
 from tajo_pipelines.errors import Rejected
@@ -39,9 +39,13 @@ def get_many(client: BrevoClient, contact_ids: Sequence[int]) -> list[Contact]:
     return ContactPage.parse(client.call("GET", "/contacts", params={"ids": list(contact_ids)})).contacts
 
 
-def page(client: BrevoClient, offset: int, limit: int = PAGE_SIZE) -> ContactPage:
+def page(
+    client: BrevoClient, offset: int, limit: int = PAGE_SIZE, *, created_since: datetime | None = None
+) -> ContactPage:
     # Oldest first, so that new contacts do not shift the offsets.
     params = {"limit": limit, "offset": offset, "sort": "asc"}
+    if created_since:
+        params["createdSince"] = date_filter(created_since)
     return ContactPage.parse(client.call("GET", "/contacts", params=params))
 
 

@@ -2,26 +2,26 @@
 
 import math
 from dataclasses import dataclass
-from enum import StrEnum
 
 import httpx
 
 
-class Bucket(StrEnum):
-    CONTACTS = "contacts"
-    ORDERS = "orders"
-    ALLOWANCE = "allowance"
+@dataclass(frozen=True)
+class Bucket:
+    """One of Brevo's rate limits. An endpoint with a limit of its own declares one for its calls."""
 
-    @classmethod
-    def of(cls, path: str) -> "Bucket":
-        if path.startswith("/contacts"):
-            return cls.CONTACTS
-        # Brevo does not say where the batch endpoint counts, so assume the scarce bucket.
-        return cls.ORDERS if path == "/orders/status" else cls.ALLOWANCE
+    name: str
+    lowest_limit: float
+    """What every plan allows: calls a second, or calls an hour for the allowance."""
 
 
-EVERY_PLAN = {Bucket.CONTACTS: 10.0, Bucket.ORDERS: 5.0, Bucket.ALLOWANCE: 100.0}
-"""Calls a second; for the allowance, calls an hour."""
+CONTACTS = Bucket("contacts", 10)
+ALLOWANCE = Bucket("allowance", 100)
+"""The hourly limit that all endpoints without one of their own share."""
+
+
+def default_bucket(path: str) -> Bucket:
+    return CONTACTS if path.startswith("/contacts") else ALLOWANCE
 
 
 @dataclass(frozen=True)
@@ -36,19 +36,19 @@ def stated_in(response: httpx.Response, bucket: Bucket) -> Stated:
     limit, remaining, reset = (_header(response, name) for name in ("limit", "remaining", "reset"))
     if not limit:
         return Stated()
-    is_hourly = bucket is Bucket.ALLOWANCE
+    is_hourly = bucket is ALLOWANCE
     window = 3_600 if is_hourly else _window(limit, bucket)
     # The reset is "typically" in seconds; no window takes longer than itself to end.
     spent_for = min(reset or 1, window) if remaining == 0 else 0
-    if response.request.url.path.endswith("/orders/status/batch"):
-        # This may be the limit of single orders, which says nothing of the allowance.
+    if response.request.url.path.endswith("/batch"):
+        # This may be the limit of the endpoint for single records, which says nothing of the allowance.
         return Stated(None, spent_for)
     return Stated(limit if is_hourly else limit / window, spent_for)
 
 
 def _window(limit: int, bucket: Bucket) -> int:
     """The headers do not name their window: take the one that gives the rate nearest the middle plan's."""
-    return min((1, 60, 3_600), key=lambda window: abs(math.log(limit / window / (2 * EVERY_PLAN[bucket]))))
+    return min((1, 60, 3_600), key=lambda window: abs(math.log(limit / window / (2 * bucket.lowest_limit))))
 
 
 def _header(response: httpx.Response, name: str) -> int | None:

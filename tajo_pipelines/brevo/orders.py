@@ -3,10 +3,12 @@
 from datetime import datetime
 from typing import Any
 
-from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.client import BrevoClient, date_filter
+from tajo_pipelines.brevo.limits import Bucket
 from tajo_pipelines.brevo.models import OrderPage, StoredOrder
-from tajo_pipelines.clock import stamp
 
+# Brevo does not say where the batch endpoint counts, so it is paced under the scarce hourly allowance.
+LIVE_ORDERS = Bucket("orders", 5)
 BATCH_ORDERS = 1_000
 BATCH_BYTES = 4_500_000
 PAGE_SIZE = 100
@@ -14,7 +16,7 @@ PAGE_SIZE = 100
 
 def send_live(client: BrevoClient, order: dict[str, Any]) -> None:
     """May fire automations."""
-    client.call("POST", "/orders/status", order)
+    client.call("POST", "/orders/status", order, bucket=LIVE_ORDERS)
 
 
 def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
@@ -23,7 +25,7 @@ def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
 
 
 def page(client: BrevoClient, modified_since: datetime, offset: int) -> list[StoredOrder]:
-    since = stamp(modified_since).replace("Z", ".000Z")
+    since = date_filter(modified_since)
     # Orders created in one second may otherwise change places between two pages.
     stable = {"sort": "asc", "secondarySortByModifiedAt": True}
     params = {"limit": PAGE_SIZE, "offset": offset, "modifiedSince": since, **stable}

@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 import httpx
 
-from tajo_pipelines.brevo.limits import EVERY_PLAN, Bucket, stated_in
+from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, stated_in
 from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
 from tajo_pipelines.errors import Retry
@@ -43,20 +43,20 @@ class Pacer:
 
     def limit(self, bucket: Bucket) -> float:
         """Calls a second; for the allowance, calls an hour."""
-        is_hourly = bucket is Bucket.ALLOWANCE
+        is_hourly = bucket is ALLOWANCE
         chosen = self._settings.hourly_allowance if is_hourly else self._settings.requests_per_second
-        return chosen or self._stated.get(bucket) or EVERY_PLAN[bucket]
+        return chosen or self._stated.get(bucket) or bucket.lowest_limit
 
     def recall(self, bucket: Bucket) -> float:
         """The limit, after asking the database what earlier runs learned of it."""
         if bucket not in self._recalled:
             self._recalled.add(bucket)
             with self._db.write() as tx:
-                self._adopt(bucket, paces.lock(tx, self.account_id, bucket))
+                self._adopt(bucket, paces.lock(tx, self.account_id, bucket.name))
         return self.limit(bucket)
 
     def wait_turn(self, bucket: Bucket, *, is_bulk: bool = False) -> None:
-        if bucket is Bucket.ALLOWANCE:
+        if bucket is ALLOWANCE:
             while wait := self.allowance_wait(is_bulk=is_bulk, spend=True):
                 self._supervisor.wait(wait)
             return
@@ -74,10 +74,10 @@ class Pacer:
     def allowance_wait(self, *, is_bulk: bool, spend: bool = False) -> float:
         """Seconds until the hourly allowance has room for a call."""
         with self._db.write() as tx:
-            pace = self._adopt(Bucket.ALLOWANCE, paces.lock(tx, self.account_id, Bucket.ALLOWANCE))
+            pace = self._adopt(ALLOWANCE, paces.lock(tx, self.account_id, ALLOWANCE.name))
             now = self._db.time(tx)
             spent = allowance.spent_since(tx, self.account_id, now - _HOUR)
-            room = max(1, int(self.limit(Bucket.ALLOWANCE) * (_BULK_SHARE if is_bulk else 1)))
+            room = max(1, int(self.limit(ALLOWANCE) * (_BULK_SHARE if is_bulk else 1)))
             free_at = max(pace.next_at or now, spent[-room] + _HOUR if len(spent) >= room else now)
             if free_at <= now and spend:
                 allowance.spend(tx, self.account_id, now)
@@ -90,8 +90,8 @@ class Pacer:
             if stated.limit and stated.limit != self._stated.get(bucket):
                 self._stated[bucket] = stated.limit
                 with self._db.write() as tx:
-                    paces.lock(tx, self.account_id, bucket)
-                    paces.change(tx, self.account_id, bucket, stated_limit=stated.limit)
+                    paces.lock(tx, self.account_id, bucket.name)
+                    paces.change(tx, self.account_id, bucket.name, stated_limit=stated.limit)
             # Other tools spend the limits too. A second's window ends by itself before our next turn.
             if stated.spent_for > 1:
                 self._hold(bucket, stated.spent_for)
@@ -106,19 +106,19 @@ class Pacer:
     def _hold(self, bucket: Bucket, wait: float) -> None:
         with self._lock, self._db.write() as tx:
             self._turns[bucket].clear()
-            pace = paces.lock(tx, self.account_id, bucket)
+            pace = paces.lock(tx, self.account_id, bucket.name)
             until = self._db.time(tx) + seconds(wait)
-            paces.change(tx, self.account_id, bucket, next_at=max(until, pace.next_at or until))
+            paces.change(tx, self.account_id, bucket.name, next_at=max(until, pace.next_at or until))
 
     def _book(self, bucket: Bucket) -> list[datetime]:
         """Take a twentieth of a second's turns, as times on our own clock."""
         with self._db.write() as tx:
-            pace = self._adopt(bucket, paces.lock(tx, self.account_id, bucket))
+            pace = self._adopt(bucket, paces.lock(tx, self.account_id, bucket.name))
             now, our_now = self._db.time(tx), self._clock.now()
             count = min(math.ceil(self.limit(bucket) / 20), 1_000)
             gap = seconds(1 / (self.limit(bucket) * _MARGIN))
             first = max(now, pace.next_at or now)
-            paces.change(tx, self.account_id, bucket, next_at=first + gap * count)
+            paces.change(tx, self.account_id, bucket.name, next_at=first + gap * count)
         return [our_now + (first - now) + gap * turn for turn in range(count)]
 
     def _adopt(self, bucket: Bucket, pace: paces.Pace) -> paces.Pace:

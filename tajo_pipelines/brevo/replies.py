@@ -1,10 +1,10 @@
 """Brevo's replies, translated once into what to do next."""
 
+import json
 import re
 from typing import Any
 
 import httpx
-from pydantic_core import from_json
 
 from tajo_pipelines.calls import redact
 from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
@@ -43,7 +43,7 @@ def no_reply(error: httpx.RequestError, *, is_write: bool) -> Retry:
 def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
     """The JSON of a successful reply. An update's has none."""
     try:
-        body = dict(from_json(response.content)) if response.content or not is_write else {}
+        body = dict(json.loads(response.content)) if response.content or not is_write else {}
     except (ValueError, TypeError):
         if response.is_success:
             raise bad_reply(is_write=is_write) from None
@@ -74,9 +74,11 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> Ta
             "Create or enable one under SMTP & API > API keys, and set it again.",
         )
     if status >= 500 or status == 408:
-        return (InDoubt if is_write else Retry)(
+        error = (InDoubt if is_write else Retry)(
             "brevo_unavailable", said, "If it lasts, see status.brevo.com."
         )
+        error.is_server_error = status == 500
+        return error
     if status in (409, 425) or code == "account_in_process":
         return Retry("brevo_busy", said)
     if status == 403 and not body and response.request.url.path.endswith(_PROXY_REFUSES):

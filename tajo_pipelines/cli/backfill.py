@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from tajo_pipelines.cli.endings import conclude
 from tajo_pipelines.cli.options import AsJson, SyncName, open_project
+from tajo_pipelines.cli.run_summary import conclude
 from tajo_pipelines.errors import BadInput
 
 _DAY = ["%Y-%m-%d"]

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from tajo_pipelines.cli import serving
-from tajo_pipelines.cli.endings import conclude
 from tajo_pipelines.cli.output import progress_bar, say
 from tajo_pipelines.cli.reconcile import show_sweep
+from tajo_pipelines.cli.run_summary import conclude
 
 if TYPE_CHECKING:
     from tajo_pipelines.rules.environment import Environment

@@ -6,7 +6,7 @@ from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
 from tajo_pipelines.cli.output import say, show_json
 
 if TYPE_CHECKING:
-    from tajo_pipelines.operations.doctor_findings import Diagnosis
+    from tajo_pipelines.engine.findings import Diagnosis
 
 _STYLES = {"ok": "", "fixed": "green", "skipped": "dim", "warning": "yellow", "error": "red"}
 

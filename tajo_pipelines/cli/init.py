@@ -32,12 +32,12 @@ def command(
     If BREVO_API_KEY is set, here or in the folder's .env, it finds the account's lists and attribute names.
     """
     from tajo_pipelines.clock import SystemClock
+    from tajo_pipelines.kinds.registry import rule_types
     from tajo_pipelines.operations.init import Choices, initialise
-    from tajo_pipelines.project import RULE_TYPES
     from tajo_pipelines.rules.environment import Environment
 
     choices = Choices(shop, list_id, shopify_url, brevo_url)
-    result = initialise(Environment.load(folder / "tajo.yaml"), choices, RULE_TYPES, SystemClock())
+    result = initialise(Environment.load(folder / "tajo.yaml"), choices, rule_types(), SystemClock())
     if result.folder.resolve() != Path.cwd():
         result.next_steps.insert(0, f"Run `cd {shlex.quote(str(folder))}`.")
     (show_json if as_json else _show)(result)

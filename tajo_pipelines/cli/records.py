@@ -11,7 +11,7 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.errors import BadInput
 
 if TYPE_CHECKING:
-    from tajo_pipelines.operations.records import Row
+    from tajo_pipelines.engine.story import Row
 
 
 def command(
@@ -26,6 +26,7 @@ def command(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")] = False,
 ) -> None:
     """List what became of each record, by outcome and reason."""
+    from tajo_pipelines.engine.story import Row
     from tajo_pipelines.operations import records
 
     if as_json and as_csv:
@@ -36,7 +37,7 @@ def command(
         if as_json:
             _print_json(pages)
         elif as_csv:
-            _print_csv(list(records.Row.model_fields), pages)
+            _print_csv(list(Row.model_fields), pages)
         else:
             _print_tables(pages, records.tally(sync), name)
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from tajo_pipelines.contacts.fields import FIELDS
-from tajo_pipelines.contacts.rule import ContactsRule
 from tajo_pipelines.defs import launch
 from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.engine.sweep import SweepProgress
@@ -61,9 +59,9 @@ def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
     sandbox, real = Sandbox(), syncs[0].host
     shop, account = sandbox.add_shop(syncs[0].shop.domain, throttled=False), sandbox.add_account(plan=None)
     shop.seed(customers=120, orders=80, days=_DAYS)
-    for rule in (sync.rule for sync in syncs if isinstance(sync.rule, ContactsRule)):
-        account.lists[rule.list_id] = "Subscribers"
-        account.attributes |= {name: FIELDS[field].brevo_type for name, field in rule.attributes.items()}
+    for sync in syncs:
+        account.lists |= dict.fromkeys(sync.kind.list_ids(sync.terms), "Subscribers")
+        account.attributes |= sync.kind.attribute_types(sync.rule)
     variables = {"TAJO_HOME": home, "TOKEN": shop.access_token, "KEY": account.api_key}
     environment = Environment(real.environment.config, variables)
     db = Database(environment.state_url, real.clock)

@@ -2,12 +2,15 @@
 
 import warnings
 from collections.abc import Iterator
+from functools import partial
 
 import dagster as dg
 
 from tajo_pipelines.defs import lanes, metadata, names, private
 from tajo_pipelines.defs.instance import SWEEP_SUFFIX
 from tajo_pipelines.defs.resources import Runs
+from tajo_pipelines.engine.mapping import map_each
+from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision
@@ -19,7 +22,7 @@ warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
 
 
 def source_asset(declared: Sync) -> dg.AssetsDefinition:
-    records = declared.kind.source.name
+    records = declared.source.name
 
     @dg.asset(
         key=names.source_key(declared),
@@ -36,16 +39,19 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
     )
     def source(context: dg.AssetExecutionContext) -> Iterator[dg.Output[object]]:
         runs, sync = _afresh(context, declared)
-        readers = private.count_loaders(context.job_def, context.asset_key)
+        delivers = names.target_key(sync) in private.selected_keys(context.job_def)
+        # The user's own assets that load the read.
+        readers = private.count_loaders(context.job_def, context.asset_key) - delivers
         with runs.step(sync):
             request = lanes.request_of(context)
             lane = Lane.MANUAL if request else Lane.SCHEDULED
             try:
-                run = running.begin(sync, context.run.run_id, lane, runs.is_alive, readers=readers)
+                run = running.begin(
+                    sync, context.run.run_id, lane, runs.is_alive, readers=readers, log=context.log
+                )
             except Collision as collision:
                 return _skip_if_scheduled(context, collision)
-        delivers = names.target_key(sync) in private.selected_keys(context.job_def)
-        yield dg.Output(running.read(runs.keep(run, context.log), request, delivers=delivers))
+        yield dg.Output(Read(sync, runs.keep(run, context.log), request))
 
     return source
 
@@ -65,7 +71,8 @@ def target_asset(declared: Sync) -> dg.AssetsDefinition:
         ins={"read": dg.AssetIn(names.source_key(declared))},
     )
     def target(read: StagedRead) -> MappedRead:
-        return MappedRead(read)
+        # Page by page as the IO manager asks for them, so that memory does not grow with the shop.
+        return MappedRead(read, partial(map_each, read.sync.kind, read.sync.rule))
 
     return target
 
@@ -80,7 +87,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
         key=names.sweep_key(declared),
         description="Reads Brevo back, compares it with Shopify, and repairs what polling cannot see.",
         group_name=declared.name,
-        kinds={"pandas"},
+        kinds={"shopify", "brevo"},
         deps=[names.target_key(declared)],
         required_resource_keys={names.RUNS},
         output_required=False,
@@ -95,7 +102,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
                 )
             except Collision as collision:
                 return _skip_if_scheduled(context, collision)
-            progress = reconcile.carry_out(runs.keep(run, context.log))
+            progress = reconcile.sweep(sync, runs.keep(run, context.log), runs.is_alive)
             runs.report_checks(sync)
         yield dg.MaterializeResult(metadata=metadata.of_sweep(run, progress))
 

@@ -4,7 +4,7 @@ import dagster as dg
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.defs import lanes, private
-from tajo_pipelines.defs.instance import SWEEP_SUFFIX
+from tajo_pipelines.engine.config import opt_out_scope
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state import runs
 from tajo_pipelines.state.runs import Status
@@ -18,9 +18,7 @@ def end(instance: dg.DagsterInstance, sync: Sync) -> None:
     for record in instance.get_run_records(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
         run = record.dagster_run
         with sync.db.read() as tx:
-            ours = [
-                r for id_ in (run.run_id, run.run_id + SWEEP_SUFFIX) if (r := runs.get(tx, id_, sync.name))
-            ]
+            ours = runs.started_by(tx, run.run_id, [sync.name, opt_out_scope(sync.name)])
         if any(r.status == Status.RUNNING for r in ours):
             continue
         active_at = max([record.update_timestamp, *(r.finished_at for r in ours if r.finished_at)])

@@ -12,7 +12,7 @@ from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.environment import Environment
 
-# One Dagster run can hold a sync and its sweep, and each is a run of ours.
+# One Dagster run can hold a sync, its sweep and passes of its opt-out lane, and each is a run of ours.
 SWEEP_SUFFIX = ":sweep"
 
 
@@ -37,7 +37,7 @@ def opened(environment: Environment) -> Iterator[dg.DagsterInstance]:
 
 def liveness(instance: dg.DagsterInstance) -> Liveness:
     def is_alive(run_id: str) -> bool | None:
-        run = instance.get_run_by_id(run_id.removesuffix(SWEEP_SUFFIX))
+        run = instance.get_run_by_id(run_id.partition(":")[0])
         # "Started" proves nothing: it is also what a run says after the whole machine has died.
         return False if run and run.is_finished else None
 

@@ -10,7 +10,7 @@ from tajo_pipelines.defs import lanes, metadata, names, private
 from tajo_pipelines.defs.resources import Runs
 from tajo_pipelines.engine.lanes import Days
 from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.staged import MappedRead, StagedRead, stage
+from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations import running
@@ -24,18 +24,21 @@ class StagingIOManager(dg.IOManager):
     def handle_output(self, context: dg.OutputContext, obj: Read) -> None:
         run = obj.run
         run.log = context.log
-        with self._runs.step(run.sync, lambda: metadata.of_read(run)), run.ending_on_error():
-            stage(obj)
+        delivers = names.target_key(obj.sync) in private.selected_keys(private.job_of(context))
+        with self._runs.step(obj.sync, lambda: metadata.of_read(run)), run.ending_on_error():
+            running.read(obj, self._runs.is_alive, delivers=delivers)
+            self._runs.note_staged(obj.sync, run.id)
             _mark(context, run.report.days_read, metadata.of_read(run))
-            if names.target_key(run.sync) not in private.selected_keys(private.job_of(context)):
-                running.end_without_writing(run)
 
     def load_input(self, context: dg.InputContext) -> Any:
         """The Brevo asset streams the batches. A user's own asset gets them as one DataFrame."""
         sync = self._runs.project.sync(context.asset_key.path[0])
         with self._runs.step(sync):
             staged = StagedRead.find(sync, private.run_of(context).run_id)
-            return staged if context.dagster_type.typing_type is StagedRead else as_frame(staged)
+            if context.dagster_type.typing_type is StagedRead:
+                return staged
+            self._runs.note_loaded(sync, staged.run_id)
+            return as_frame(staged)
 
 
 class BrevoIOManager(dg.IOManager):
@@ -48,7 +51,7 @@ class BrevoIOManager(dg.IOManager):
             run = self._runs.rejoin(sync, obj.staged.run_id, context.log)
         try:
             with self._runs.step(sync, lambda: metadata.of_delivery(run)), run.ending_on_error():
-                running.write(run, obj)
+                running.write(run, obj, self._runs.is_alive)
         finally:
             # Even after a failure, the cursor has passed these days and no later run will mark them.
             _mark(context, run.report.days_delivered, metadata.of_delivery(run))

@@ -9,14 +9,14 @@ import dagster as dg
 
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.kind import Column
-from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.sweep import SweepProgress
 from tajo_pipelines.health.verdict import Verdict
 
 Metadata = dict[str, Any]
 
 
-def of_read(run: Run) -> Metadata:
+def of_read(run: ActiveRun) -> Metadata:
     report = run.report
     return {
         "lane": run.lane.value,
@@ -28,7 +28,7 @@ def of_read(run: Run) -> Metadata:
     }
 
 
-def of_delivery(run: Run) -> Metadata:
+def of_delivery(run: ActiveRun) -> Metadata:
     report = run.report
     reasons = [(*name.split(": "), count) for name, count in sorted(report.reasons.items())]
     return {
@@ -45,7 +45,7 @@ def of_delivery(run: Run) -> Metadata:
     }
 
 
-def of_sweep(run: Run, progress: SweepProgress) -> Metadata:
+def of_sweep(run: ActiveRun, progress: SweepProgress) -> Metadata:
     differences = [(name, d.found, d.repaired) for name, d in progress.differences.items()]
     return {
         "finished": progress.finished_at is not None,
@@ -79,7 +79,7 @@ def _as_markdown(text: str) -> str:
     return re.sub(r"(`[^`]+`)|[\\`*_\[\]<>&~|]", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))
 
 
-def _calls(run: Run) -> Metadata:
+def _calls(run: ActiveRun) -> Metadata:
     calls = run.report.calls
     return {
         "Shopify calls": calls["shopify_reads"],

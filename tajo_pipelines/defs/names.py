@@ -6,13 +6,14 @@ import dagster as dg
 
 from tajo_pipelines.engine.sync import Sync
 
+OPT_OUTS_JOB = "tajo_opt_outs"
 RUNS = "tajo_runs"
 STAGING_IO_MANAGER = "tajo_staging_io_manager"
 BREVO_IO_MANAGER = "tajo_brevo_io_manager"
 
 
 def source_key(sync: Sync) -> dg.AssetKey:
-    return dg.AssetKey([sync.name, "shopify", sync.kind.source.name])
+    return dg.AssetKey([sync.name, "shopify", sync.source.name])
 
 
 def target_key(sync: Sync) -> dg.AssetKey:

@@ -10,12 +10,14 @@ import dagster as dg
 from tajo_pipelines.defs import checks
 from tajo_pipelines.defs.instance import liveness
 from tajo_pipelines.defs.metadata import Metadata
-from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations.running import in_words
 from tajo_pipelines.project import Project
+from tajo_pipelines.state import staging
 
 LoadProject = Callable[[], Project]
 ERROR_CODE, EXIT_CODE = "error code", "exit code"
@@ -28,19 +30,27 @@ class Runs:
         self.project = project
         self.is_alive = liveness(instance)
         self._instance = instance
-        self._runs: dict[tuple[str, str], Run] = {}
+        self._runs: dict[tuple[str, str], ActiveRun] = {}
+        self._staged: set[tuple[str, str]] = set()
+        self._loaded: set[tuple[str, str]] = set()
 
-    def keep(self, run: Run, log: logging.Logger) -> Run:
+    def keep(self, run: ActiveRun, log: logging.Logger) -> ActiveRun:
         run.log = log
         run.lease.beat_in_background()
         self._runs[run.sync.name, run.id] = run
         return run
 
-    def rejoin(self, sync: Sync, run_id: str, log: logging.Logger) -> Run:
+    def rejoin(self, sync: Sync, run_id: str, log: logging.Logger) -> ActiveRun:
         """The run that an earlier step began, in this process or another."""
-        run = self._runs.get((sync.name, run_id)) or self.keep(Run.rejoin(sync, run_id), log)
+        run = self._runs.get((sync.name, run_id)) or self.keep(lifecycle.rejoin(sync, run_id, sync.gate), log)
         run.log = log
         return run
+
+    def note_staged(self, sync: Sync, run_id: str) -> None:
+        self._staged.add((sync.name, run_id))
+
+    def note_loaded(self, sync: Sync, run_id: str) -> None:
+        self._loaded.add((sync.name, run_id))
 
     @contextmanager
     def step(self, sync: Sync, describe: Callable[[], Metadata] = dict) -> Iterator[None]:
@@ -60,13 +70,20 @@ class Runs:
         for evaluation in checks.evaluations(sync, watch.after_run(sync)):
             self._instance.report_runless_asset_event(evaluation)
 
-    def label(self, run: Run) -> None:
+    def label(self, run: ActiveRun) -> None:
         """The counts as a tag, so that the list of runs shows them."""
         self._instance.add_run_tags(run.id, {f"tajo/{run.sync.name}": in_words(run.report)})
 
     def close(self) -> None:
         for run in self._runs.values():
             run.close()
+        # A user's asset may load a read again when it retries, so it stays until the Dagster run is over.
+        # A process that both staged and loaded it has run every step. Otherwise a sensor drops it.
+        for name, run_id in self._staged & self._loaded:
+            with suppress(TajoError):
+                with self.project.host.db.write() as tx:
+                    staging.drop(tx, name, run_id)
+                self.project.host.db.scrub()
 
 
 @contextmanager

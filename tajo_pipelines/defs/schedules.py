@@ -22,7 +22,7 @@ def minutes_of(sync: Sync, shop_number: int) -> range:
 
 
 def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.ScheduleDefinition:
-    what = f"Shopify {declared.kind.source.name} to Brevo {declared.kind.name}."
+    what = f"Shopify {declared.source.name} to Brevo {declared.kind.name}."
     keys = [names.source_key(declared), names.target_key(declared)]
     minutes = minutes_of(declared, shop_number)
 

@@ -1,4 +1,4 @@
-"""Four sensors, one for each concern. Each judges every sync on its own."""
+"""The four sensors that watch, one for each concern. Each judges every sync on its own."""
 
 import json
 from collections.abc import Callable, Iterable
@@ -32,7 +32,10 @@ def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory)
     elif memory.get("is_paused"):
         private.start_schedules(context.instance, schedule)
     memory["is_paused"] = is_paused
-    return watch(sync, [activity.sync_running, activity.rule_published, correctness.read_complete])
+    about_consent = [correctness.nobody_mailable_without_consent] * sync.kind.has_opt_outs
+    return watch(
+        sync, [activity.sync_running, activity.rule_published, correctness.read_complete, *about_consent]
+    )
 
 
 def zero_records(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
@@ -51,12 +54,13 @@ def freshness(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -
 
 
 def stale_leases(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    """Takes a dead or frozen run's lease through recovery, and drops staged reads that have expired."""
-    recovery.advance(sync, sync.name, liveness(context.instance), actor="sensor")
+    """Takes a dead or frozen run's lease through recovery, and drops staged reads that nobody needs."""
+    is_alive = liveness(context.instance)
+    recovery.advance_all(sync, is_alive, actor="sensor")
     dead_runs.end(context.instance, sync)
     with sync.db.write() as tx:
         has_purged = housekeeping.expire_staging(tx, sync)
-    if has_purged:
+    if housekeeping.drop_reads_of_ended_runs(sync, is_alive) or has_purged:
         sync.db.scrub()
     return watch(sync, [activity.lease_sound])
 

@@ -1,1 +1,1 @@
-"""What every run shares, whatever it syncs: lease, attempts, scan and delivery."""
+"""What every run shares, whatever it syncs: reading, the delivery loop, the lease and recovery."""

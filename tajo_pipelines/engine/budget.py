@@ -1,66 +1,63 @@
-"""How much a run may still do."""
+"""How much a run has used, and how much it may still do."""
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections import Counter
 from datetime import datetime
 
 from tajo_pipelines.clock import Clock
 from tajo_pipelines.errors import BudgetSpent
 from tajo_pipelines.rules.sync import BudgetSettings
-from tajo_pipelines.state.runs import Report
 
 
 class Budget:
-    def __init__(
-        self, settings: BudgetSettings, is_timed: bool, started_at: datetime, report: Report, clock: Clock
-    ) -> None:
+    def __init__(self, settings: BudgetSettings, is_timed: bool, started_at: datetime, clock: Clock) -> None:
         self._seconds = settings.seconds if is_timed else math.inf
         self._requests = settings.requests or math.inf
         self._writes = settings.writes or math.inf
         self._started_at = started_at
-        self._report = report
         self._clock = clock
-        self._is_stretched = False
-
-    @property
-    def is_limited(self) -> bool:
-        return min(self._seconds, self._requests, self._writes) < math.inf
+        self._lock = threading.Lock()
+        self.calls: Counter[str] = Counter()
+        self.writes = 0
+        """Records written. A record counts once, however many calls it takes."""
+        self.waited_seconds = 0.0
+        """Spent between attempts, which is not working time."""
 
     @property
     def seconds_left(self) -> float:
         elapsed = (self._clock.now() - self._started_at).total_seconds()
-        return self._seconds - elapsed + self._report.waited_seconds
+        return self._seconds - elapsed + self.waited_seconds
 
     @property
     def requests_left(self) -> float:
-        return self._requests - self._report.calls.total()
+        with self._lock:
+            return self._requests - self.calls.total()
 
     @property
     def writes_left(self) -> float:
-        return self._writes - self._report.writes
+        return self._writes - self.writes
 
-    def affords(self, seconds: float, writes: int) -> bool:
+    @property
+    def spent_unit(self) -> str | None:
+        left = {"seconds": self.seconds_left, "requests": self.requests_left, "writes": self.writes_left}
+        return next((unit for unit, amount in left.items() if amount <= 0), None)
+
+    def affords(self, seconds: float, writes: float) -> bool:
         return seconds < self.seconds_left and writes < min(self.requests_left, self.writes_left)
 
-    def check(self, *, seconds: float = 0, writes: int = 0) -> None:
-        """Called between records, so that none is cut off halfway."""
-        for unit, is_spent in (
-            ("seconds", seconds >= self.seconds_left and not self._is_stretched),
-            ("requests", self.requests_left <= 0 and not self._is_stretched),
-            ("writes", writes > self.writes_left),
-        ):
-            if is_spent:
-                raise spent(unit)
+    def count_call(self, name: str) -> None:
+        with self._lock:
+            self.calls[name] += 1
 
-    @contextmanager
-    def stretched(self) -> Iterator[None]:
-        """For a little work that must happen even if reading took all the seconds or requests."""
-        was_stretched, self._is_stretched = self._is_stretched, True
-        try:
-            yield
-        finally:
-            self._is_stretched = was_stretched
+    def count_writes(self, records: int) -> None:
+        with self._lock:
+            self.writes += records
+
+    def require_reads_left(self) -> None:
+        """For work that only reads, and so can go on after the last write."""
+        if (unit := self.spent_unit) in ("seconds", "requests"):
+            raise spent(str(unit))
 
 
 def spent(unit: str) -> BudgetSpent:

@@ -1,6 +1,7 @@
 """A sync's two clients, and who they turn out to be talking to."""
 
 import functools
+from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import timedelta
 from typing import Self
@@ -10,13 +11,14 @@ from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.calls import Impatient, Supervisor
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.shopify.auth import PermanentToken, RenewedToken, Token
 from tajo_pipelines.shopify.client import ShopifyClient
 from tajo_pipelines.shopify.shop import ShopFacts, read_shop
 from tajo_pipelines.shopify.source import Reader
-from tajo_pipelines.state import identities
+from tajo_pipelines.state import identities, records
+from tajo_pipelines.state.records import RecordState
 from tajo_pipelines.state.syncs import Publication
 
 # A key never changes account, but asking again is how a quiet sync learns that its key is dead.
@@ -26,7 +28,7 @@ _IDENTITY_LIFETIME = timedelta(hours=1)
 class Connection:
     """Everything is made on first use, so that one service can be examined while the other is down."""
 
-    def __init__(self, sync: Sync, supervisor: Supervisor | None = None) -> None:
+    def __init__(self, sync: SyncConfig, supervisor: Supervisor | None = None) -> None:
         self.sync = sync
         self._supervisor = supervisor or Impatient(sync.clock)
         self._clients = ExitStack()
@@ -51,7 +53,7 @@ class Connection:
 
     @functools.cached_property
     def reader(self) -> Reader:
-        return Reader(self.shopify, self.sync.kind.source, self.sync.rule.read.page_size)
+        return Reader(self.shopify, self.sync.source, self.sync.rule.read.page_size)
 
     @functools.cached_property
     def brevo(self) -> BrevoClient:
@@ -71,10 +73,6 @@ class Connection:
     def account_id(self) -> str:
         return self._account_id or self.identify_account(may_use_cache=True)
 
-    @property
-    def digest(self) -> str:
-        return publication.digest(self.sync.terms, self.shop.id, self.account_id)
-
     def identify_account(self, *, may_use_cache: bool) -> str:
         db, now, pacer = self.sync.db, self.sync.clock.now(), self.brevo.pacer
         with db.read() as tx:
@@ -91,26 +89,27 @@ class Connection:
         self._account_id = pacer.account_id
         return self._account_id
 
+    def record_states(self, record_ids: Sequence[str]) -> dict[str, RecordState]:
+        """For the shop and account that this connection opens, whether or not they are published."""
+        opened = Publication(self.sync.name, shop_id=self.shop.id, account_id=self.account_id)
+        with self.sync.db.read() as tx:
+            return records.get_many(tx, publication.record_scope(opened), record_ids)
+
     def require_secrets(self) -> None:
         self._token()
         self._api_key()
 
     def require_scopes(self) -> None:
-        if missing := [scope for scope in self.sync.kind.source.scopes if not self.shop.may(scope)]:
+        if missing := [scope for scope in self.sync.source.scopes if not self.shop.may(scope)]:
             raise Stop(
                 "shopify_missing_scope",
                 f"The Shopify app lacks {', '.join(missing)}.",
                 "Add that to the app's scopes, release the version, and approve it in the shop.",
             )
 
-    def require_target(self) -> None:
-        """Brevo drops unknown or mistyped attributes without a word, so ask before writing."""
-        if problems := self.sync.kind.target_problems(self.sync.rule, self):
-            raise Stop(problems[0].code, " ".join(map(str, problems)))
-
     def prove(self, published: Publication) -> None:
         """Fail unless the credentials open the shop and the account that were published."""
-        name = self.sync.name
+        name = published.sync
         self.require_secrets()
         is_same_shop = self.shop.id == published.shop_id
         if not is_same_shop or self.account_id != published.account_id:

@@ -1,210 +1,168 @@
-"""The second half of a run: settle every staged record, and move the cursor behind them."""
+"""The delivery loop. Ticks, backfills, sweeps, retries and the opt-out lane all write through it."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import replace
 from typing import Any
 
-from tajo_pipelines.engine import lanes
-from tajo_pipelines.engine.budget import spent
-from tajo_pipelines.engine.items import Delivery, Item, Result
-from tajo_pipelines.engine.run import Run
-from tajo_pipelines.engine.staged import MappedRead
-from tajo_pipelines.errors import BudgetSpent, TajoError
-from tajo_pipelines.state import cursors, leases, runs, staging
-from tajo_pipelines.state.cursors import Cursor
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.engine.backlog import Backlog
+from tajo_pipelines.engine.budget import Budget, spent
+from tajo_pipelines.engine.failures import FailingRecords, broken_sync
+from tajo_pipelines.engine.flow import Flow
+from tajo_pipelines.engine.items import Chunk, Delivery, Result
+from tajo_pipelines.engine.ledger import Ledger
+from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.mapping import read_by_ids
+from tajo_pipelines.engine.outcomes import is_backdated_withdrawal
+from tajo_pipelines.engine.waves import WaveSender
+from tajo_pipelines.engine.writer import Answer, Room, WriterContext
+from tajo_pipelines.errors import BudgetSpent, NotYet, Retry, Stop, TajoError
 
-# A window is what the bulk endpoints see at once, and so what bounds memory.
-_WINDOW_RECORDS = 10_000
-# A group is written record by record: big enough to keep requests in flight, short enough to interrupt.
-_GROUP_RECORDS = 750
+# A round is long enough to keep requests in flight, and short enough that what it looked up is still true.
+_ROUND_SECONDS = 40
+_ROUND_RECORDS = 750
+
+Meanwhile = Callable[[bool], None]
+"""Gives the opt-out lane a turn between rounds. It is told whether the run is about to wait."""
 
 
-def deliveries_of(
-    items: Sequence[Item[Any]],
-    read_at: datetime,
-    source: str,
-    page_cursor: str | None,
+def deliver(
+    run: ActiveRun,
+    flow: Flow[Any, Any],
+    work: Callable[[], Iterable[Chunk]],
+    meanwhile: Meanwhile = lambda is_waiting: None,
     *,
-    is_forced: bool = False,
-) -> list[Delivery[Any]]:
-    return [Delivery(item, read_at, (source, page_cursor, n), is_forced) for n, item in enumerate(items)]
+    is_sweep: bool = False,
+    show_progress: Callable[[int], None] = lambda settled: None,
+) -> None:
+    """Settle every record of the work, or raise why the run has to stop.
 
-
-def write_together(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
-    if waiting := run.journal.sift(deliveries):
-        run.writer.write_together(waiting)
-
-
-def write_each(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
-    # Sifted again each time: a withdrawal may have overtaken some, and a retry must skip the settled.
-    if waiting := run.journal.sift(deliveries):
-        run.writer.write_each(waiting)
-    run.journal.stop_if_broken()
-
-
-def count(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
-    for delivery in deliveries:
-        if result := delivery.result:
-            run.report.outcomes[result.outcome.value] += 1
-            if result.reason and result.outcome is not Outcome.UNCHANGED:
-                run.report.reasons[f"{result.outcome.value}: {result.reason}"] += 1
-
-
-def deliver_now(run: Run, deliveries: Sequence[Delivery[Any]]) -> None:
-    """For records that follow no cursor: repairs and retries."""
-    run.report.read += len(deliveries)
+    After an error, `work` is called again, and must go on from the chunk that it had not yet given.
+    """
+    rule, attempts = run.sync.rule, run.attempts
+    connection = attempts.call(run.connect)
+    writer = flow.writer(rule, WriterContext(connection, run.lease, run.lane, is_sweep))
+    require_target = functools.cache(lambda: flow.require_target(rule, connection))
+    ledger = Ledger(run.lease, run.scope, run.publication.digest, run.sync.clock, run.guard)
+    backlog, failing = Backlog(run.report), FailingRecords()
+    waves = WaveSender(run, writer, ledger, backlog, failing, show_progress)
     try:
-        run.attempt(lambda: write_together(run, deliveries))
-        for group in _groups(run, deliveries):
-            run.attempt(write_each, run, group)
-    finally:
-        count(run, deliveries)
-        run.report.count_rest_as_pending()
-
-
-def _groups(run: Run, deliveries: Iterable[Delivery[Any]]) -> Iterator[list[Delivery[Any]]]:
-    """The unsettled ones, withdrawals first, with a checkpoint before each group."""
-    unsettled = (delivery for delivery in deliveries if delivery.result is None)
-    waiting = deque(sorted(unsettled, key=lambda delivery: not delivery.item.is_withdrawal))
-    while waiting:
-        run.attempt(run.checkpoint)
-        yield [waiting.popleft() for _ in range(run.attempt(_group_size, run, waiting))]
-
-
-def _group_size(run: Run, waiting: Sequence[Delivery[Any]]) -> int:
-    """As many as the budget affords and a withdrawal can wait for. Each may take a look-up and a write."""
-    sync, budget = run.sync, run.budget
-    most = min(_GROUP_RECORDS, budget.writes_left, budget.requests_left / 2)
-    seconds = min(budget.seconds_left / 2, sync.rule.read.withdrawals_every_seconds / 4)
-    for size, delivery in enumerate(waiting, start=1):
-        seconds -= sync.kind.seconds_to_write(sync.rule, run.connection, delivery.item, in_bulk=False)
-        if size >= most or seconds <= 0:
-            return size
-    return len(waiting)
-
-
-def deliver(run: Run, read: MappedRead) -> None:
-    """Raises if a backfill could not finish its range; a scheduled run just stops at its budget."""
-    window = _Window(run)
-    try:
-        for number, (batch, items) in enumerate(read.batches(run)):
-            source = run.sync.kind.source.name
-            window.add(
-                number, deliveries_of(items, batch.read_at, source, batch.page_cursor), batch.cursor_after
-            )
-        window.write()
-        run.report.is_caught_up = run.report.is_read_whole
-    except BudgetSpent:
-        window.stop_at_budget()
-        if run.lane is not Lane.SCHEDULED:
-            raise
-    except TajoError:
+        for chunk in attempts.each(work):
+            backlog.add(chunk, attempts.call(_skip_unchanged, run, flow, ledger, chunk))
+            if chunk.has_more and backlog.can_fill_up:
+                continue
+            while backlog.is_open:
+                try:
+                    run.require_unpaused()
+                    meanwhile(False)
+                    waves.show_progress()
+                    if todo := _next_round(backlog, failing, attempts.number, run.budget):
+                        plan = writer.plan(todo, _room(run))
+                        backlog.update(ledger.settle_without_call(backlog.todo, plan.answer))
+                        run.report.imported += plan.answer.imported
+                        if plan.writes:
+                            require_target()
+                            waves.send(plan.writes)
+                        if plan.wait_seconds:
+                            meanwhile(True)
+                            run.guard.wait(plan.wait_seconds)
+                    elif backlog.todo:
+                        rejections = _judge_failing(run, failing, list(backlog.todo.values()))
+                        backlog.update(ledger.settle_without_call(backlog.todo, Answer(rejections)))
+                    _stop_if_broken(run, ledger, backlog)
+                    if not (backlog.todo and _may_prove_broken(run, backlog)):
+                        backlog.advance()
+                except NotYet:
+                    run.budget.require_reads_left()
+                except Retry as error:
+                    failing.note_failure(error, attempts.number)
+                    if not failing.lets_others_go_on(error, attempts.number):
+                        attempts.wait_for_next(error)
+    except TajoError as error:
         with suppress(TajoError):
-            window.close_unless_suspect()
+            if isinstance(error, BudgetSpent) or not _may_prove_broken(run, backlog):
+                backlog.advance()
+            backlog.stop()
         raise
-    finally:
-        window.count_rest()
-    if run.lane is Lane.MANUAL and not run.report.is_caught_up and not run.report.is_test_batch:
-        raise spent("requests or writes")
+    waves.show_progress()
 
 
-@dataclass(frozen=True)
-class _OpenBatch:
-    number: int
-    waiting: list[Delivery[Any]]
-    cursor_after: Cursor | None
+def _skip_unchanged(
+    run: ActiveRun, flow: Flow[Any, Any], ledger: Ledger, chunk: Chunk
+) -> list[Delivery[Any]]:
+    """An opt-out that looks older than the stored version is not dropped: a read by id has the last word."""
+    deliveries = ledger.skip_unchanged(chunk.deliveries)
+    backdated = {d.record_id: (d, d.state) for d in deliveries if d.state and is_backdated_withdrawal(d)}
+    if not backdated:
+        return deliveries
+    items, read_at = read_by_ids(run.connect(), flow, list(backdated))
+    confirmed = []
+    for item in (item for item in items if item.is_withdrawal):
+        delivery, state = backdated[item.record_id]
+        current = replace(item, updated_at=max(item.updated_at, state.updated_at))
+        confirmed.append(Delivery(current, read_at, delivery.is_forced))
+    again = {delivery.record_id: delivery for delivery in ledger.skip_unchanged(confirmed)}
+    return [again.get(delivery.record_id, delivery) for delivery in deliveries]
 
 
-class _Window:
-    """The batches that have been sifted and still have records to write."""
+def _next_round(
+    backlog: Backlog, failing: FailingRecords, attempt: int, budget: Budget
+) -> list[Delivery[Any]]:
+    """The records that the budget still allows, opt-outs first. Empty if only failing ones are left.
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self._batches: deque[_OpenBatch] = deque()
-        self._newest: dict[str, Delivery[Any]] = {}
-        self._has_closed_any = False
-        self._settled = 0
-        run.journal.on_settled = self._show_progress
+    A record that was started is always finished. And however small the budget, a run settles something, so
+    that successive runs get to the end.
+    """
+    ready = [d for d in backlog.todo.values() if not failing.is_set_aside(d.record_id, attempt)]
+    started = [delivery for delivery in ready if delivery.is_started]
+    new = sorted((d for d in ready if not d.is_started), key=lambda d: not d.item.is_withdrawal)
+    if new and (unit := budget.spent_unit) and backlog.has_progress:
+        if not started:
+            raise spent(unit)
+        return started
+    return started + new[: int(min(len(new), max(1, budget.writes_left)))]
 
-    def add(self, number: int, deliveries: list[Delivery[Any]], cursor_after: Cursor | None) -> None:
-        run = self._run
-        waiting = run.attempt(lambda: run.journal.sift(deliveries))
-        count(run, deliveries)
-        for delivery in waiting:
-            # A record edited during the scan comes round twice.
-            if (earlier := self._newest.get(delivery.item.record_id)) and earlier.result is None:
-                earlier.result = Result(Outcome.STALE)
-            self._newest[delivery.item.record_id] = delivery
-        self._batches.append(_OpenBatch(number, waiting, cursor_after))
-        run.attempt(run.checkpoint)
-        if not self._newest or len(self._newest) >= _WINDOW_RECORDS:
-            self.write()
 
-    def write(self) -> None:
-        run = self._run
-        run.attempt(lambda: write_together(run, list(self._newest.values())))
-        run.attempt(run.journal.stop_if_broken)
-        run.attempt(self.close_unless_suspect)
-        for group in _groups(run, self._waiting()):
-            run.attempt(write_each, run, group)
-            run.attempt(self.close_unless_suspect)
-        run.attempt(self._close_settled)
-        assert not self._batches, "the writer left a record unsettled"
-        self._newest.clear()
+def _room(run: ActiveRun) -> Room:
+    """As much as the budget affords and an opt-out can wait for. A record may take a look-up and a write."""
+    budget, between_turns = run.budget, run.sync.rule.read.withdrawals_every_seconds
+    seconds = min(_ROUND_SECONDS, budget.seconds_left / 2, between_turns / 4)
+    return Room(seconds, int(min(_ROUND_RECORDS, budget.requests_left / 2)))
 
-    def stop_at_budget(self) -> None:
-        """However small the budget, a run settles something, so that successive runs get to the end."""
-        run, waiting = self._run, self._waiting()
-        if not (self._has_closed_any or run.report.writes or any(d.result for d in waiting)):
-            with suppress(BudgetSpent), run.budget.stretched():
-                run.attempt(write_together, run, waiting[:1])
-                run.attempt(write_each, run, waiting[:1])
-        run.attempt(run.journal.stop_if_broken)
-        run.attempt(self._close_settled)
 
-    def close_unless_suspect(self) -> None:
-        """If the sync turns out to be broken, the cursor must still be before its rejections."""
-        if not self._run.journal.may_prove_broken:
-            self._close_settled()
+def _judge_failing(
+    run: ActiveRun, failing: FailingRecords, left: Sequence[Delivery[Any]]
+) -> dict[str, Result]:
+    """Reject the records that are to blame for their HTTP 500. If none is, wait for the next attempt."""
+    attempts = run.attempts
+    rejections = failing.proven_bad(left, attempts.total)
+    if not rejections and attempts.number >= attempts.total:
+        rejections = failing.lone_failure(left, attempts.total)
+    if rejections:
+        # This raises if Brevo is not serving anything now.
+        brevo.page(run.connect().brevo, 0, limit=1)
+    else:
+        attempts.wait_for_next(failing.error_of(left[0].record_id))
+    return rejections
 
-    def count_rest(self) -> None:
-        count(self._run, self._waiting())
-        self._run.report.count_rest_as_pending()
 
-    def _show_progress(self, newly_settled: int) -> None:
-        """Record by record: at Brevo's pace, a batch takes half a minute."""
-        self._settled += newly_settled
-        self._run.sync.host.progress("Writing to Brevo", self._settled, self._run.report.read)
+def _stop_if_broken(run: ActiveRun, ledger: Ledger, backlog: Backlog) -> None:
+    if broken := _broken(run, backlog, run.sync.rule.health.broken_after_rejections):
+        error, rejected = broken
+        ledger.take_back_rejections(rejected)
+        raise error
 
-    def _waiting(self) -> list[Delivery[Any]]:
-        return [delivery for batch in self._batches for delivery in batch.waiting]
 
-    def _close_settled(self) -> None:
-        """Move the cursor past the leading batches whose every record is settled."""
-        run, report = self._run, self._run.report
-        settled: list[_OpenBatch] = []
-        for batch in self._batches:
-            if any(delivery.result is None for delivery in batch.waiting):
-                break
-            settled.append(batch)
-        if not settled:
-            return
-        cursor = settled[-1].cursor_after
-        with run.write() as tx:
-            if cursor:
-                cursors.save(tx, run.sync.name, run.lane, cursor)
-            if run.readers <= 1:
-                staging.drop(tx, run.sync.name, run.id, [batch.number for batch in settled])
-            leases.change(tx, run.lease.name, last_batch=f"{run.lane} batch {settled[-1].number + 1}")
-            runs.change(tx, run.id, run.sync.name, report)
-        if cursor and report.days_asked:
-            report.cursor_after = cursor.reached
-            report.days_delivered = lanes.days_covered(report.days_asked, cursor)
-        for _ in settled:
-            count(run, self._batches.popleft().waiting)
-        self._has_closed_any = True
+def _may_prove_broken(run: ActiveRun, backlog: Backlog) -> bool:
+    """If the sync turns out to be broken, the cursor must still be before its rejections."""
+    return _broken(run, backlog, threshold=1) is not None
+
+
+def _broken(run: ActiveRun, backlog: Backlog, threshold: int) -> tuple[Stop, list[Delivery[Any]]] | None:
+    # The records of a refused batch have been sent, but have no answer of their own yet.
+    answered = run.budget.writes - sum(delivery.is_started for delivery in backlog.todo.values())
+    return broken_sync(
+        backlog.new_rejections, received=backlog.received, answered=answered, threshold=threshold
+    )

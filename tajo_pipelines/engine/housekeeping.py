@@ -3,7 +3,8 @@
 from datetime import timedelta
 
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.config import SyncConfig
+from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.state import ledger, runs, staging
 from tajo_pipelines.state.schema import Tx
 
@@ -11,27 +12,38 @@ from tajo_pipelines.state.schema import Tx
 _RUN_HISTORY = timedelta(weeks=9)
 
 
-def tidy(tx: Tx, sync: Sync) -> None:
+def tidy(tx: Tx, sync: SyncConfig) -> None:
     """At the start of each run."""
     now = sync.clock.now()
     ledger.prune(tx, sync.name, now - timedelta(days=sync.rule.retention.done_keys_days))
     runs.prune(tx, sync.name, now - _RUN_HISTORY)
     _end_runs_that_never_began(tx, sync)
     expire_staging(tx, sync)
-    # A new run reads afresh, so what a failed one staged has no further use.
+    # A new run reads afresh, so what a failed one staged has no further use, unless a user's asset loads it.
     for run_id in staging.run_ids(tx, sync.name):
         run = runs.get(tx, run_id, sync.name)
-        if run is None or run.status not in (runs.Status.RUNNING, runs.Status.SUCCEEDED):
+        if run is None or not (run.status == runs.Status.RUNNING or run.readers):
             staging.drop(tx, sync.name, run_id)
 
 
-def expire_staging(tx: Tx, sync: Sync) -> bool:
+def expire_staging(tx: Tx, sync: SyncConfig) -> bool:
     """Also for a sync that no longer runs. True if anything went."""
     before = sync.clock.now() - timedelta(hours=sync.rule.retention.staging_hours)
     return staging.purge(tx, sync.name, before=before) > 0
 
 
-def _end_runs_that_never_began(tx: Tx, sync: Sync) -> None:
+def drop_reads_of_ended_runs(sync: SyncConfig, is_alive: Liveness) -> bool:
+    """Drop the reads that were kept for users' assets, once their Dagster run is over. True if any went."""
+    with sync.db.read() as tx:
+        staged = [runs.get(tx, run_id, sync.name) for run_id in staging.run_ids(tx, sync.name)]
+    ended = [run.run_id for run in staged if run and run.readers and is_alive(run.run_id) is False]
+    for run_id in ended:
+        with sync.db.write() as tx:
+            staging.drop(tx, sync.name, run_id)
+    return bool(ended)
+
+
+def _end_runs_that_never_began(tx: Tx, sync: SyncConfig) -> None:
     """Recovery never hears of a run that died before it took the lease."""
     now, patience = sync.clock.now(), sync.rule.lease.ttl_seconds + sync.account.timeout_seconds
     ending = {"error_code": "run_died", "error": "The run died before it took the lease."}

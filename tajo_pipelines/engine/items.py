@@ -1,32 +1,39 @@
 """A record on its way to Brevo."""
 
 import hashlib
+import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Generic, TypeVar
 
-from pydantic_core import to_json
+from pydantic_core import PydanticSerializationError, to_json
 
+from tajo_pipelines.errors import Rejected
 from tajo_pipelines.state.records import Outcome, RecordState
 
-W = TypeVar("W")
+D = TypeVar("D")
+
+_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*\\u0000")
 
 
 def fingerprint(*parts: object) -> str:
-    return hashlib.blake2b(to_json(parts), digest_size=16).hexdigest()
+    return _digest(to_json(parts))
 
 
-@dataclass(frozen=True, slots=True)
-class Item(Generic[W]):
-    """One version of a record, mapped to what Brevo should hold."""
+def payload_hash(*parts: object) -> str:
+    """The fingerprint of what is to be sent. Raises `Rejected` for text that Brevo cannot be sent."""
+    try:
+        encoded = to_json(parts)
+    except PydanticSerializationError:
+        encoded = None
+    if encoded is None or (b"\\u0000" in encoded and _ESCAPED_NUL.search(encoded)):
+        raise Rejected("bad_text", "A value holds a NUL or half of a Unicode character.")
+    return _digest(encoded)
 
-    record_id: str
-    updated_at: datetime
-    wanted: W
-    payload_hash: str
-    filtered: str | None = None
-    """Why it is not for Brevo, where that can be told without asking Brevo."""
-    is_withdrawal: bool = False
+
+def _digest(encoded: bytes) -> str:
+    return hashlib.blake2b(encoded, digest_size=16).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,23 +42,73 @@ class Result:
     reason: str | None = None
     detail: str | None = None
     receipt: str | None = None
-    """For a write that is only accepted: what reading it back must show."""
+    """For a write that Brevo has only accepted: what reading it back must show."""
     is_put_off: bool = False
-    """The same payload may fare differently later, so it must be judged again."""
+    """The same payload may fare differently later, so it must be planned again."""
+
+    @classmethod
+    def rejected(cls, refusal: Rejected) -> "Result":
+        return cls(Outcome.REJECTED, refusal.code, refusal.cause)
 
 
-@dataclass(slots=True)
-class Delivery(Generic[W]):
-    item: Item[W]
+@dataclass(frozen=True, slots=True)
+class Item(Generic[D]):
+    """One version of a record, mapped to what Brevo should hold."""
+
+    record_id: str
+    updated_at: datetime
+    desired: D
+    payload_hash: str
+    filtered: str | None = None
+    """Why it is not for Brevo, where that can be told without asking Brevo."""
+    is_withdrawal: bool = False
+    rejection: Result | None = None
+    """Set if the record could not be mapped. It then has no `desired`, and no writer sees it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery(Generic[D]):
+    """An item in the delivery loop, with what is known of it so far."""
+
+    item: Item[D]
     read_at: datetime
-    place: tuple[str, str | None, int]
-    """Source, page cursor and position in the page."""
     is_forced: bool = False
     """Go to Brevo even if the payload is the one last settled: a repair, or a retry."""
     state: RecordState | None = None
+    """As it was before this delivery."""
     is_in_doubt: bool = False
     """Brevo may hold something other than the confirmed payload."""
+    is_started: bool = False
+    """This run has made a call for it, and so finishes it even past the budget."""
+    progress: Any = None
+    """What the writer noted for this record's next step."""
     result: Result | None = None
+
+    @property
+    def record_id(self) -> str:
+        return self.item.record_id
+
+
+OnResults = Callable[[Mapping[str, Result]], object]
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Records that were read together: a staged page, or the ids of a sweep, a retry or the opt-out lane."""
+
+    deliveries: Sequence[Delivery[Any]] = ()
+    advance: OnResults | None = None
+    """Moves the cursor. Called once these records and all earlier ones are settled."""
+    on_stop: OnResults | None = None
+    """Called instead, with the results so far, if the run stops before that."""
+    has_more: bool = False
+    """The next chunk is at hand, so this one may wait for it, to fill Brevo's bulk calls."""
+
+
+def deliveries_of(
+    items: Sequence[Item[D]], read_at: datetime, *, is_forced: bool = False
+) -> list[Delivery[D]]:
+    return [Delivery(item, read_at, is_forced) for item in items]
 
 
 @dataclass(frozen=True)

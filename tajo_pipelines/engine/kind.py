@@ -1,25 +1,23 @@
-"""What a kind of sync must supply. The engine knows no more about contacts or orders than this."""
+"""What a kind of sync declares. Nothing outside a kind's folder knows more about it than this."""
 
-from __future__ import annotations
-
-from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, TypeVar
 
-from tajo_pipelines.engine.items import Delivery, Forecast, Item
-from tajo_pipelines.errors import TajoError
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.explainer import Explainer
+from tajo_pipelines.engine.flow import Flow
+from tajo_pipelines.engine.items import Chunk, Forecast, Item
+from tajo_pipelines.engine.live_test import LiveTestContext
+from tajo_pipelines.engine.reason_messages import ReasonMessage
+from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Difference, Sweep
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Node, Source
 
-if TYPE_CHECKING:
-    from tajo_pipelines.engine.connection import Connection
-    from tajo_pipelines.engine.run import Run
-    from tajo_pipelines.engine.sweep import Sweep
-
 R = TypeVar("R", bound=SyncRule)
-W = TypeVar("W")
+D = TypeVar("D")
 
 
 @dataclass(frozen=True)
@@ -29,30 +27,26 @@ class Column:
     description: str
 
 
-class Writer(Protocol[W]):
-    """Settles deliveries through the run's journal."""
-
-    def write_together(self, deliveries: Sequence[Delivery[W]]) -> None:
-        """Settle those that a bulk endpoint can take, and leave the rest."""
-
-    def write_each(self, deliveries: Sequence[Delivery[W]]) -> None: ...
-
-
-class Kind(ABC, Generic[R, W]):
+class Kind(Flow[R, D]):
     name: ClassVar[str]
     rule_type: type[R]
-    source: ClassVar[Source]
     source_columns: ClassVar[tuple[Column, ...]]
     sends_history: ClassVar[bool]
     """Whether the schedule starts from the first record, rather than from its own first run."""
-    has_withdrawals: ClassVar[bool]
-    zero_record_runs: ClassVar[int]
-    schedule_offset_minutes: ClassVar[int]
     automation_warning: ClassVar[str]
+    has_opt_outs: ClassVar[bool] = False
+    """Whether it makes people mailable, and so has an opt-out lane. Its records must be customers."""
+    zero_record_runs: ClassVar[int] = 0
+    """How many empty runs in a row are worth a warning. 0 is never."""
+    schedule_offset_minutes: ClassVar[int] = 0
+    reasons: ClassVar[Mapping[str, ReasonMessage]] = {}
+    """Its own reason codes, beside the engine's."""
+    differences: ClassVar[tuple[Difference, ...]] = COMMON_DIFFERENCES
+    explainer: ClassVar[type[Explainer]] = Explainer
 
     @abstractmethod
-    def map(self, rule: R, node: Node) -> Item[W]:
-        """Pure."""
+    def source(self, rule: R) -> Source:
+        """What to ask Shopify for."""
 
     @abstractmethod
     def row(self, node: Node) -> dict[str, Any]:
@@ -62,26 +56,38 @@ class Kind(ABC, Generic[R, W]):
     def target_columns(self, rule: R) -> Sequence[Column]: ...
 
     @abstractmethod
-    def target_problems(self, rule: R, connection: Connection) -> list[TajoError]:
-        """What must be put right in Brevo before anything is written."""
-
-    @abstractmethod
-    def writer(self, rule: R, run: Run) -> Writer[W]: ...
-
-    @abstractmethod
-    def seconds_to_write(self, rule: R, connection: Connection, item: Item[W], *, in_bulk: bool) -> float:
-        """An estimate, so that a run reads little more than it can deliver."""
+    def seconds_to_write(self, rule: R, connection: Connection, node: Node, *, in_bulk: bool) -> float:
+        """An estimate, from the pace of the rate bucket that it goes through. The node may be malformed."""
 
     @abstractmethod
     def forecast(
-        self, rule: R, connection: Connection, items: Sequence[Item[W]], read_at: datetime
+        self, rule: R, connection: Connection, items: Sequence[Item[D]], read_at: datetime
     ) -> list[Forecast]:
-        """Writes nothing, here or in Brevo."""
+        """What delivering each item would do. It writes nothing, here or in Brevo."""
 
     @abstractmethod
-    def sweep(self, rule: R, sweep: Sweep) -> None:
-        """Compare Shopify, record state and Brevo, from where the sweep last stopped."""
+    def sweep(self, rule: R, sweep: Sweep) -> Iterator[Chunk]:
+        """Compare Shopify, state and Brevo from where the sweep last stopped, and yield the repairs."""
 
-    def withdrawals(self, run: Run, items: Sequence[Item[W]]) -> list[Item[W]]:
-        """Those that must not wait their turn."""
-        return []
+    def list_ids(self, terms: Mapping[str, Any]) -> frozenset[int]:
+        """The Brevo lists that a rule with these terms fills. An opt-out takes a person off them."""
+        return frozenset()
+
+    def attribute_types(self, rule: R) -> Mapping[str, str]:
+        """The contact attributes that the rule writes, which `tajo doctor --fix` can create."""
+        return {}
+
+    def live_test(self, rule: R | None, context: LiveTestContext) -> None:
+        """Its trials for `tajo doctor --live-test`. The rule is None if no sync of this kind was chosen."""
+
+    def forecast_each(
+        self, rule: R, connection: Connection, items: Sequence[Item[D]], read_at: datetime
+    ) -> list[Forecast]:
+        """`forecast`, with the items that could not be mapped shown as rejected."""
+        mapped = iter(
+            self.forecast(rule, connection, [item for item in items if not item.rejection], read_at)
+        )
+        return [
+            Forecast(item.rejection.outcome.value, item.rejection.reason) if item.rejection else next(mapped)
+            for item in items
+        ]

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import recovery
-from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Collision, LeaseLost, Refused, Retry
 from tajo_pipelines.state import leases, trail
 from tajo_pipelines.state.leases import FREE, OWNED, Lease, LeaseState
@@ -14,7 +14,7 @@ from tajo_pipelines.state.schema import Tx
 
 
 class HeldLease:
-    def __init__(self, sync: Sync, name: str, owner: str, token: int) -> None:
+    def __init__(self, sync: SyncConfig, name: str, owner: str, token: int) -> None:
         self.name = name
         self._sync = sync
         self._owner = owner
@@ -23,7 +23,7 @@ class HeldLease:
         self._stopped = threading.Event()
 
     @classmethod
-    def acquire(cls, sync: Sync, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
+    def acquire(cls, sync: SyncConfig, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
         lease = recovery.advance(sync, name, is_alive, actor=f"run {owner}")
         if lease.state == LeaseState.QUARANTINED and lease.quarantined_until:
             # No live holder is in the way, and waiting beats losing a whole interval.
@@ -43,7 +43,7 @@ class HeldLease:
         return held
 
     @classmethod
-    def rejoin(cls, sync: Sync, owner: str) -> "HeldLease":
+    def rejoin(cls, sync: SyncConfig, owner: str) -> "HeldLease":
         """The lease that an earlier step of the same run took, perhaps in another process."""
         with sync.db.read() as tx:
             lease = leases.get(tx, sync.name)

@@ -7,7 +7,7 @@ from typing import Any
 
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state.records import Book
+from tajo_pipelines.state.records import RecordScope
 from tajo_pipelines.state.syncs import Publication
 
 
@@ -22,8 +22,8 @@ def digest(terms: dict[str, Any], shop_id: str, account_id: str) -> str:
     return hashlib.sha256(json.dumps([terms, shop_id, account_id], sort_keys=True).encode()).hexdigest()[:16]
 
 
-def book(publication: Publication) -> Book:
-    return Book(publication.sync, fingerprint(publication.shop_id, publication.account_id)[:12])
+def record_scope(publication: Publication) -> RecordScope:
+    return RecordScope(publication.sync, fingerprint(publication.shop_id, publication.account_id)[:12])
 
 
 def stage(terms: dict[str, Any], publication: Publication) -> Stage:

@@ -1,59 +1,53 @@
-"""The first half of a run: scan from the lane's cursor, as far as the run can deliver."""
+"""The first half of a run: scan from the lane's cursor, about as far as the run can deliver."""
 
 from collections.abc import Iterator
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.estimate import Estimate
 from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.scan import Scanner
+from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, Unreadable
 from tajo_pipelines.shopify.client import API_VERSION
-from tajo_pipelines.shopify.source import expecting_shape, updated_at
-from tajo_pipelines.state import cursors, records, runs
+from tajo_pipelines.state import cursors, records, runs, staging
 from tajo_pipelines.state.cursors import Cursor
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.runs import Staged
 from tajo_pipelines.state.staging import Batch
 
 
 class Read:
-    """The batches of one run. A scheduled run has no request: it follows its cursor."""
+    """One run's read of Shopify. A scheduled run has no request: it follows its cursor."""
 
-    def __init__(self, run: Run, request: Request | None = None) -> None:
+    def __init__(self, sync: Sync, run: ActiveRun, request: Request | None = None) -> None:
+        self.sync = sync
         self.run = run
+        self.limit = request.limit if request else None
+        self.records = 0
         self._request = request
-        self._limit = request.limit if request else None
+        self._batches = 0
         self._is_due_a_page = True
-        self._is_spent = False
-        self._writes_ahead = 0
-        self._seconds_ahead = 0.0
-        self._expects_bulk = True
 
-    def __iter__(self) -> Iterator[Batch]:
+    def stage(self) -> Iterator[None]:
+        """Store the read for the run's later steps. It yields after each page, for the opt-out lane."""
         run, report = self.run, self.run.report
-        cursor = run.attempt(self._cursor)
-        overlap = seconds(run.sync.rule.read.overlap_seconds)
-        since, until = self._request.window if self._request else (lanes.next_since(cursor, overlap), None)
-        lanes.require_visible(run.sync.kind.source, run.connection.shop, since, is_manual=bool(self._request))
+        cursor, scanner, estimate, days = run.attempts.call(self._open)
         report.cursor_before = report.cursor_after = cursor.reached
-        report.days_asked = self._request.days if self._request else run.sync.days_ahead(cursor)
-        scanner = Scanner(run, cursor, since, until)
+        report.days_asked = days
         try:
-            for batch in scanner.batches(self._room):
-                run.attempt(self._weigh, batch)
-                self._is_due_a_page = False
-                report.read += len(batch.nodes)
+            while batch := run.attempts.call(self._next_batch, scanner, estimate):
+                run.attempts.call(self._store, batch, estimate)
+                report.read, report.changed = self.records, estimate.changed
                 if batch.cursor_after:
-                    report.days_read = lanes.days_covered(report.days_asked, batch.cursor_after)
-                # A test batch leaves no cursor behind, so that it reads the same records next time.
-                yield batch.model_copy(update={"cursor_after": None}) if self._limit else batch
-                run.sync.host.progress(
-                    "Reading Shopify", scanner.scan.seen, self._limit or scanner.scan.expected
+                    report.days_read = lanes.days_covered(days, batch.cursor_after)
+                self.sync.host.progress(
+                    "Reading Shopify", scanner.scan.seen, self.limit or scanner.scan.expected
                 )
+                self._is_due_a_page = scanner.is_starting_over
                 if scanner.is_starting_over:
-                    self._forget_weights()
-                self._checkpoint()
+                    estimate.start_over()
+                yield
         except BudgetSpent:
             run.log.info("The budget ended the read early.")
         except Unreadable:
@@ -62,78 +56,66 @@ class Read:
             raise
         finally:
             report.witness_expected, report.witness_seen = scanner.scan.expected, scanner.scan.seen
-        report.is_read_whole = scanner.is_finished
-        report.is_test_batch = self._limit is not None
-        report.witness = "quiet" if scanner.is_finished and not report.read else "agreed"
+        report.is_read_whole, report.is_test_batch = scanner.is_finished, self.limit is not None
+        report.witness = "quiet" if scanner.is_finished and not self.records else "agreed"
+        staged = Staged(
+            batches=self._batches,
+            records=self.records,
+            is_whole=scanner.is_finished,
+            is_test_batch=self.limit is not None,
+            days=days,
+            estimated_writes=estimate.writes,
+        )
+        run.attempts.call(self._hand_over, staged)
 
-    def _cursor(self) -> Cursor:
-        run = self.run
-        connection = run.connection
+    def _open(self) -> tuple[Cursor, Scanner, Estimate, lanes.Days]:
+        sync, run, request = self.sync, self.run, self._request
+        connection = run.connect()
         connection.require_scopes()
         if connection.shopify.answering_version != API_VERSION or connection.shopify.uses_deprecated:
             run.log.warning("Shopify is retiring API version %s. Upgrade tajo-pipelines.", API_VERSION)
-        with run.write() as tx:
-            cursor = cursors.get(tx, run.sync.name, run.lane)
-            if self._request:
-                resumes = cursor.days == self._request.window and cursor.scan and not self._limit
-                return cursor if resumes else Cursor(days=self._request.window)
-            if cursor.began_at is None and not run.sync.kind.sends_history:
+        with run.lease.write() as tx:
+            cursor = cursors.get(tx, sync.name, run.lane)
+            if request and not (cursor.days == request.window and cursor.scan and not self.limit):
+                cursor = Cursor(days=request.window)
+            elif not request and cursor.began_at is None and not sync.kind.sends_history:
                 cursor = Cursor(began_at=connection.shop.read_at)
-                cursors.save(tx, run.sync.name, run.lane, cursor)
-            # A backlog that the bulk route did nothing for last time will not suit it now.
-            for last in runs.latest(tx, run.sync.name, lanes=(Lane.SCHEDULED,)):
-                self._expects_bulk = (
-                    last.report.is_caught_up or last.report.imported > 0 or not last.report.read
-                )
-            return cursor
+                cursors.save(tx, sync.name, run.lane, cursor)
+            estimate = Estimate(tx, sync, connection, run.publication.published_at, is_scheduled=not request)
+        overlap = seconds(sync.rule.read.overlap_seconds)
+        window = request.window if request else (lanes.next_since(cursor, overlap), None)
+        lanes.require_visible(sync.source, connection.shop, window[0], is_manual=bool(request))
+        scanner = Scanner(connection.reader, sync.rule.read, run.guard, run.log, cursor, window)
+        return cursor, scanner, estimate, request.days if request else sync.days_ahead(cursor)
 
-    def _checkpoint(self) -> None:
-        try:
-            self.run.attempt(self.run.checkpoint)
-        except BudgetSpent:
-            # The scan is left in the ordinary way, so that the witness still tests it.
-            self._is_spent = True
+    def _next_batch(self, scanner: Scanner, estimate: Estimate) -> Batch | None:
+        self.run.require_unpaused()
+        return next(scanner.batches(lambda: self._room(estimate)), None)
 
-    def _forget_weights(self) -> None:
-        """A recheck meets the same records again, and they are delivered only once."""
-        self._writes_ahead, self._seconds_ahead, self.run.report.changed = 0, 0, 0
-        self._is_due_a_page = True
+    def _room(self, estimate: Estimate) -> int:
+        """How many more records to ask for."""
+        if self.limit is not None:
+            return max(0, self.limit - self.records)
+        return 250 if self._is_due_a_page or estimate.fits(self.run.budget, self.records) else 0
 
-    def _room(self) -> int:
-        if self._limit is not None:
-            return max(0, self._limit - self.run.report.read)
-        # Even records that need no write take a moment to settle.
-        seconds_ahead = self._seconds_ahead + self.run.report.read / 1_000
-        is_affordable = not self._is_spent and self.run.budget.affords(seconds_ahead, self._writes_ahead)
-        return 250 if self._is_due_a_page or is_affordable else 0
+    def _store(self, batch: Batch, estimate: Estimate) -> None:
+        run = self.run
+        # A test batch leaves no cursor behind, so that it reads the same records next time.
+        stored = batch.model_copy(update={"cursor_after": None}) if self.limit else batch
+        with run.lease.write() as tx:
+            states = records.get_many(tx, run.scope, [node["id"] for node in batch.nodes])
+            staging.put(tx, self.sync.name, run.id, self._batches, stored, self.sync.clock.now())
+        estimate.add(batch.nodes, states)
+        self._batches += 1
+        self.records += len(batch.nodes)
 
-    def _weigh(self, batch: Batch) -> None:
-        """Count what is new in the batch, and what delivering it will take."""
-        run, sync = self.run, self.run.sync
-        with sync.db.read() as tx:
-            states = records.get_many(tx, run.book, [node["id"] for node in batch.nodes])
-        for node in batch.nodes:
-            state = states.get(node["id"])
-            is_changed = state is None or updated_at(node) > state.updated_at
-            run.report.changed += is_changed
-            if not run.budget.is_limited:
-                continue
-            if state and not is_changed and state.outcome != Outcome.PENDING and self._is_current(state):
-                continue
-            with expecting_shape():
-                item = sync.kind.map(sync.rule, node)
-            if not item.filtered and not (state and item.payload_hash == state.settled_hash):
-                in_bulk = self._expects_bulk and state is None
-                cost = sync.kind.seconds_to_write(sync.rule, run.connection, item, in_bulk=in_bulk)
-                self._seconds_ahead += cost
-                self._writes_ahead += cost > 0
-
-    def _is_current(self, state: records.RecordState) -> bool:
-        published_at = self.run.publication.published_at
-        return published_at is not None and state.read_at > published_at
+    def _hand_over(self, staged: Staged) -> None:
+        run = self.run
+        with run.lease.write() as tx:
+            runs.change(tx, run.id, self.sync.name, run.report, staged=staged.model_dump_json())
 
     def _start_over(self, cursor: Cursor) -> None:
         """The gap may lie in pages that an earlier run passed."""
         if cursor.scan:
-            with self.run.write() as tx:
-                cursors.save(tx, self.run.sync.name, self.run.lane, cursor.model_copy(update={"scan": None}))
+            with self.run.lease.write() as tx:
+                cursors.save(tx, self.sync.name, self.run.lane, cursor.model_copy(update={"scan": None}))

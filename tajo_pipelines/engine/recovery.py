@@ -4,12 +4,13 @@ held ─▶ suspected_stale ─▶ quarantined ─▶ inspected ─▶ available
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
 from pydantic import BaseModel
 
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.config import SyncConfig, opt_out_scope, report_scope
 from tajo_pipelines.state import leases, ledger, runs, trail
 from tajo_pipelines.state.leases import FREE, Lease, LeaseState
 from tajo_pipelines.state.schema import Tx
@@ -63,7 +64,7 @@ def next_state(
     return None
 
 
-def gather_evidence(tx: Tx, sync: Sync, lease: Lease, is_alive: bool | None) -> Evidence:
+def gather_evidence(tx: Tx, sync: SyncConfig, lease: Lease, is_alive: bool | None) -> Evidence:
     doubts = ledger.in_doubt(tx, lease.name)
     run = runs.get(tx, lease.owner, sync.name) if lease.owner else None
     return Evidence(
@@ -78,7 +79,7 @@ def gather_evidence(tx: Tx, sync: Sync, lease: Lease, is_alive: bool | None) -> 
     )
 
 
-def advance(sync: Sync, name: str, is_alive: Liveness, *, actor: str) -> Lease:
+def advance(sync: SyncConfig, name: str, is_alive: Liveness, *, actor: str) -> Lease:
     """Take the lease as far through recovery as it can go now."""
     with sync.db.read() as tx:
         lease = leases.get(tx, name)
@@ -101,7 +102,14 @@ def advance(sync: Sync, name: str, is_alive: Liveness, *, actor: str) -> Lease:
             trail.append(tx, name, trail.Entry(now, state, actor, why, recorded))
 
 
-def _quarantine(tx: Tx, sync: Sync, lease: Lease, evidence: Evidence, now: datetime) -> None:
+def advance_all(sync: SyncConfig, is_alive: Liveness, *, actor: str) -> None:
+    """The same for every lease of a sync: its own, its reporting sweep's and its opt-out lane's."""
+    lane = replace(sync, name=opt_out_scope(sync.name))
+    for holder, name in ((sync, sync.name), (sync, report_scope(sync.name)), (lane, lane.name)):
+        advance(holder, name, is_alive, actor=actor)
+
+
+def _quarantine(tx: Tx, sync: SyncConfig, lease: Lease, evidence: Evidence, now: datetime) -> None:
     wait = seconds(sync.account.timeout_seconds + 1 if evidence.in_doubt else 0)
     leases.change(tx, lease.name, token=lease.token + 1, quarantined_until=now + wait)
     error = "The run died or froze while it held the lease."

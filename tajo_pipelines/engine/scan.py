@@ -1,31 +1,42 @@
-"""One filter, paged to its end and tested against the witness."""
+"""One filter, paged to its end and tested against Shopify's own count."""
 
+import logging
 from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import witness
-from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine import count_check
+from tajo_pipelines.engine.guard import CallGuard
 from tajo_pipelines.errors import Retry, Unreadable
+from tajo_pipelines.rules.sync import ReadSettings
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.replies import CursorRefused
-from tajo_pipelines.shopify.source import Node, Page, Testimony, expecting_shape, updated_at
+from tajo_pipelines.shopify.source import CountSnapshot, Node, Page, Reader, updated_at
 from tajo_pipelines.state.cursors import Cursor, Scan
 from tajo_pipelines.state.staging import Batch
 
 
 class Scanner:
-    """Resumes the cursor's unfinished scan, or else scans from `since` to `until`."""
+    """Resumes the cursor's unfinished scan, or else scans the window. After an error, it can go on."""
 
     def __init__(
-        self, run: Run, cursor: Cursor, since: datetime | None, until: datetime | None = None
+        self,
+        reader: Reader,
+        settings: ReadSettings,
+        guard: CallGuard,
+        log: logging.Logger,
+        cursor: Cursor,
+        window: tuple[datetime | None, datetime | None],
     ) -> None:
-        self._run = run
+        self._reader = reader
+        self._source = reader.source
+        self._guard = guard
+        self._log = log
         self._cursor = cursor
-        self._window = (since, until)
-        self._lag = seconds(run.sync.rule.read.overlap_seconds)
-        self._source = run.sync.kind.source
-        self.scan = cursor.scan or run.attempt(lambda: self._open(since))
+        self._window = window
+        self._lag = seconds(settings.overlap_seconds)
+        self._recheck_seconds = settings.recheck_seconds
+        self.scan = cursor.scan or self._open(window[0])
         self._has_paged = False
         self.is_finished = False
 
@@ -34,28 +45,33 @@ class Scanner:
         while not self.is_finished and (wanted := room()):
             yield self._next_batch(wanted)
         if not self.is_finished:
-            self._run.attempt(self._require_sound_so_far)
+            self._require_sound_so_far()
 
     @property
     def is_starting_over(self) -> bool:
         return self.scan.is_recheck and self.scan.page_cursor is None and not self.is_finished
 
     def _next_batch(self, wanted: int) -> Batch:
-        page = self._run.attempt(lambda: self._page(wanted))
-        page_cursor, self._has_paged = self.scan.page_cursor, True
-        with expecting_shape():
-            dated = [(updated_at(node), node) for node in page.nodes]
-        self.scan = self._after(page, dated)
-        cursor = self._cursor.model_copy(update={"scan": self.scan})
-        if not page.has_more:
-            cursor = self._conclude()
-        # Shopify may widen a bound to the whole day, or treat it as inclusive.
+        page = self._page(wanted)
+        self._has_paged = True
+        dated = [(updated_at(node), node) for node in page.nodes]
+        # The scan moves on only once nothing more can fail, so that another attempt reads this page again.
+        scan = self._after(page, dated)
+        next_scan = scan if page.has_more else self._recheck(scan)
+        self.scan, self.is_finished = next_scan or scan, next_scan is None
+        cursor = self._cursor.model_copy(update={"scan": next_scan})
+        if self.is_finished:
+            cursor = Cursor(began_at=self._cursor.began_at, position=scan.began_at)
+        nodes = [node for at, node in dated if at is None or self._is_in_window(at)]
+        return Batch(nodes=nodes, read_at=page.read_at, cursor_after=cursor)
+
+    def _is_in_window(self, at: datetime) -> bool:
+        """Shopify may widen a bound to the whole day, or treat it as inclusive."""
         since, until = self._window
-        nodes = [node for at, node in dated if (not since or at >= since) and (not until or at < until)]
-        return Batch(nodes=nodes, read_at=page.read_at, page_cursor=page_cursor, cursor_after=cursor)
+        return (not since or at >= since) and (not until or at < until)
 
     def _page(self, wanted: int) -> Page:
-        reader = self._run.connection.reader
+        reader = self._reader
         try:
             return reader.page(self._filter(self.scan.since), self.scan.page_cursor, at_most=wanted)
         except CursorRefused as refusal:
@@ -71,13 +87,13 @@ class Scanner:
                 raise Retry(refusal.code, refusal.cause, "If it lasts, see shopifystatus.com.") from None
             return reader.page(self._filter(self.scan.since), at_most=wanted)
 
-    def _after(self, page: Page, dated: list[tuple[datetime, Node]]) -> Scan:
+    def _after(self, page: Page, dated: list[tuple[datetime | None, Node]]) -> Scan:
         scan = self.scan
         # A newer record may be sorted by its old time, so it says nothing of how far we are.
         indexed = [
-            at for at, _ in dated if at <= page.read_at - self._lag and at <= scan.began_at - self._lag
+            at for at, _ in dated if at and at <= page.read_at - self._lag and at <= scan.began_at - self._lag
         ]
-        has_newest = any(scan.unseen_newest in (node["id"], witness.ANY_RECORD) for _, node in dated)
+        has_newest = any(scan.unseen_newest in (node["id"], count_check.ANY_RECORD) for _, node in dated)
         settled = [at for at in (*indexed, scan.settled_at) if at and (not scan.since or at >= scan.since)]
         return scan.model_copy(
             update={
@@ -88,49 +104,47 @@ class Scanner:
             }
         )
 
-    def _conclude(self) -> Cursor:
-        """At the last page: the finished cursor, or one that starts the scan over."""
-        run, scan = self._run, self.scan
-        problem = witness.is_suspect(scan) and witness.contradiction(
-            scan, run.attempt(lambda: self._testimony(scan.since)), self._lag
+    def _recheck(self, scan: Scan) -> Scan | None:
+        """At the last page: None if the count bears the scan out, or else a scan that starts over."""
+        problem = count_check.is_suspect(scan) and count_check.contradiction(
+            scan, self._count(scan.since), self._lag
         )
         if not problem:
-            self.is_finished = True
-            return Cursor(began_at=self._cursor.began_at, position=scan.began_at)
+            return None
         if scan.is_recheck:
+            self.scan = scan
             raise self._unreadable(problem)
-        run.log.warning("%s. Reading again.", problem)
-        run.sleep(run.sync.rule.read.recheck_seconds)
-        again = run.attempt(lambda: self._open(scan.since))
+        self._log.warning("%s. Reading again.", problem)
+        self._guard.sleep(self._recheck_seconds)
+        again = self._open(scan.since)
         # Held to the first count, which the list has now had time to catch up with.
         kept = {"began_at": scan.began_at, "expected": min(scan.expected, again.expected), "is_recheck": True}
-        self.scan = again.model_copy(update=kept)
-        return self._cursor.model_copy(update={"scan": self.scan})
+        return again.model_copy(update=kept)
 
     def _require_sound_so_far(self) -> None:
         """For a scan that is left before its end: test the closed, settled window that it has passed."""
         scan = self.scan
         if scan.settled_at in (None, scan.since) or self._count_passed() <= scan.seen:
             return
-        self._run.sleep(self._run.sync.rule.read.recheck_seconds)
+        self._guard.sleep(self._recheck_seconds)
         if (count := self._count_passed()) > scan.seen:
             raise self._unreadable(f"Shopify counts {count:,} so far but listed {scan.seen:,}")
 
     def _count_passed(self) -> int:
         # From two lower bounds: rounding those to days, or an edit between them, only lowers the result.
         whole, ahead = (
-            self._run.connection.reader.testimony(search.updated_between(since, None)).count
+            self._reader.count(search.updated_between(since, None)).count
             for since in (self.scan.since, self.scan.settled_at)
         )
         return whole - ahead
 
     def _open(self, since: datetime | None) -> Scan:
-        before, until = self._testimony(since), self._window[1]
-        newest = witness.must_see(before, since, until, self._lag)
+        before, until = self._count(since), self._window[1]
+        newest = count_check.must_see(before, since, until, self._lag)
         return Scan(since=since, until=until, began_at=before.at, expected=before.count, unseen_newest=newest)
 
-    def _testimony(self, since: datetime | None) -> Testimony:
-        return self._run.connection.reader.testimony(self._filter(since))
+    def _count(self, since: datetime | None) -> CountSnapshot:
+        return self._reader.count(self._filter(since))
 
     def _filter(self, since: datetime | None) -> str | None:
         until = self._window[1]

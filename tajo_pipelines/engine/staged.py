@@ -1,49 +1,41 @@
 """A read between the two halves of a run. One batch is in memory at a time."""
 
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from tajo_pipelines.engine.items import Item
-from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.run import Run
+from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused, Stop
-from tajo_pipelines.shopify.source import expecting_shape
-from tajo_pipelines.state import runs, staging
+from tajo_pipelines.shopify.source import Node
+from tajo_pipelines.state import cursors, leases, runs, staging
+from tajo_pipelines.state.cursors import Cursor
+from tajo_pipelines.state.runs import Staged
 from tajo_pipelines.state.staging import Batch
-
-
-def stage(read: Read) -> None:
-    run = read.run
-
-    def put(number: int, batch: Batch) -> None:
-        with run.write() as tx:
-            staging.put(tx, run.sync.name, run.id, number, batch, run.now())
-
-    for number, batch in enumerate(read):
-        run.attempt(put, number, batch)
-    run.attempt(run.save_report)
 
 
 @dataclass(frozen=True)
 class StagedRead:
     sync: Sync
     run_id: str
-    batches: int
+    summary: Staged
+    is_shared: bool
+    """A user's asset loads it too, perhaps more than once, so it is kept until the Dagster run is over."""
 
     @classmethod
     def find(cls, sync: Sync, run_id: str) -> "StagedRead":
         with sync.db.read() as tx:
             run = runs.get(tx, run_id, sync.name)
-            batches, _ = staging.size(tx, sync.name, run_id)
-        if run is None:
+        if run is None or run.staged is None:
             raise Refused(
                 "nothing_staged",
                 f"This run has read nothing from Shopify for {sync.name}, and a read is not kept for others.",
                 "Select both assets, the Shopify one and this one, and launch again.",
             )
-        return cls(sync, run_id, batches)
+        return cls(sync, run_id, run.staged, run.readers > 0)
 
     def load(self, number: int) -> Batch:
         with self.sync.db.read() as tx:
@@ -52,26 +44,41 @@ class StagedRead:
             raise Stop("staging_gone", "The staged read expired or was purged.", "Launch the run again.")
         return batch
 
-    def release(self, run: Run | None = None) -> None:
-        """Called by each step that has loaded the read, and gone with the last. A user's step has no run."""
-        with run.write() if run else self.sync.db.write() as tx:
-            if runs.count_off_reader(tx, self.run_id, self.sync.name) <= 0:
-                staging.drop(tx, self.sync.name, self.run_id)
-        self.sync.db.scrub()
-
 
 @dataclass(frozen=True)
 class MappedRead:
-    """A staged read as what Brevo should hold. Each batch is mapped when it is asked for."""
+    """A staged read as what Brevo should hold. Each batch is mapped once, when its turn comes."""
 
     staged: StagedRead
-
-    def batches(self, run: Run) -> Iterator[tuple[Batch, list[Item[Any]]]]:
-        for number in range(self.staged.batches):
-            batch = run.attempt(self.staged.load, number)
-            yield batch, map_nodes(self.staged.sync, batch.nodes)
+    map_page: Callable[[Sequence[Node]], list[Item[Any]]]
 
 
-def map_nodes(sync: Sync, nodes: list[dict[str, Any]]) -> list[Item[Any]]:
-    with expecting_shape():
-        return [sync.kind.map(sync.rule, node) for node in nodes]
+class StagedWork:
+    """A mapped read as work for the delivery loop. The cursor moves past each batch that is settled."""
+
+    def __init__(self, run: ActiveRun, read: MappedRead) -> None:
+        self._run = run
+        self._read = read
+        self._next = 0
+
+    def chunks(self) -> Iterator[Chunk]:
+        staged = self._read.staged
+        while self._next < staged.summary.batches:
+            batch = staged.load(self._next)
+            advance = functools.partial(self._advance, self._next, batch.cursor_after)
+            self._next += 1
+            deliveries = deliveries_of(self._read.map_page(batch.nodes), batch.read_at)
+            yield Chunk(deliveries, advance, has_more=self._next < staged.summary.batches)
+
+    def _advance(self, number: int, cursor: Cursor | None, _results: Mapping[str, Result]) -> None:
+        run, staged, report = self._run, self._read.staged, self._run.report
+        with run.lease.write() as tx:
+            if cursor:
+                cursors.save(tx, run.sync.name, run.lane, cursor)
+            if not staged.is_shared:
+                staging.drop(tx, run.sync.name, run.id, [number])
+            leases.change(tx, run.lease.name, last_batch=f"{run.lane} batch {number + 1}")
+            runs.change(tx, run.id, run.sync.name, report)
+        if cursor:
+            report.cursor_after = cursor.reached
+            report.days_delivered = lanes.days_covered(staged.summary.days, cursor)

@@ -1,53 +1,53 @@
 """The frame of a sweep: its place, its findings and its repairs. Each kind supplies the comparison."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from tajo_pipelines.engine import withdrawals
-from tajo_pipelines.engine.delivery import deliver_now, deliveries_of
-from tajo_pipelines.engine.items import Item, Result
-from tajo_pipelines.engine.run import Run
-from tajo_pipelines.engine.staged import map_nodes
-from tajo_pipelines.errors import BudgetSpent, Unreadable
+from tajo_pipelines.engine.budget import Budget
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.flow import Flow
+from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
+from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.engine.mapping import map_each, read_by_ids
+from tajo_pipelines.errors import Unreadable
 from tajo_pipelines.shopify.replies import CursorRefused
 from tajo_pipelines.shopify.source import Page
-from tajo_pipelines.state import bookmarks, swept
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.schema import Tx, slices
+from tajo_pipelines.state import bookmarks, sweep_results
+from tajo_pipelines.state.records import Outcome, RecordScope
+from tajo_pipelines.state.schema import Tx
 
 PROGRESS = "sweep"
 LAST_FINISHED = "last_sweep"
-# A chunk is what is compared at once, and so what bounds memory.
-_CHUNK_PAGES = 20
+# What is compared at once, and so what bounds memory.
+_PAGES_AT_ONCE = 20
 _ABANDONED_AFTER = timedelta(hours=36)
 _EXAMPLES = 5
 
 
-class Difference(StrEnum):
-    MISSING = "missing"
-    DRIFTED = "drifted"
-    ATTRIBUTE_DROPPED = "attribute_dropped"
-    MISSED_WITHDRAWAL = "missed_withdrawal"
-    CUSTOMER_GONE = "customer_gone"
-    ORDER_NOT_STORED = "order_not_stored"
-    SUBSCRIBED_BUT_BLOCKED = "subscribed_but_blocked"
-    CONTACT_DELETED = "contact_deleted"
-    REJECTED = "rejected"
-    WAITING = "waiting"
+@dataclass(frozen=True)
+class Difference:
+    """One way in which Brevo can differ from Shopify. Each kind declares those that its sweep finds."""
+
+    name: str
+    is_harmless: bool = False
+    """Worth knowing, but no finding: it is listed elsewhere, or about to mend itself."""
+    is_ours_to_repair: bool = True
 
 
-# Worth knowing, but either not ours to repair or about to mend itself.
-HARMLESS = {
-    Difference.SUBSCRIBED_BUT_BLOCKED,
-    Difference.CONTACT_DELETED,
-    Difference.REJECTED,
-    Difference.WAITING,
-}
+MISSING = Difference("missing")
+DRIFTED = Difference("drifted")
+REJECTED = Difference("rejected", is_harmless=True)
+WAITING = Difference("waiting", is_harmless=True)
+COMMON_DIFFERENCES = (MISSING, DRIFTED, REJECTED, WAITING)
+
+Differences = Mapping[str, Difference | None]
+"""By record. None means that it was compared and found right."""
 
 
 class Found(BaseModel):
@@ -70,163 +70,166 @@ class SweepProgress(BaseModel):
     compared: int = 0
     total: int | None = None
     differences: dict[str, Found] = Field(default_factory=dict)
+    harmless: list[str] = Field(default_factory=list)
     stopped: str | None = None
     """Why it refused to go on."""
 
     @property
     def unrepaired(self) -> dict[str, int]:
-        left = {name: d.found - d.repaired for name, d in self.differences.items() if name not in HARMLESS}
+        left = {
+            name: d.found - d.repaired for name, d in self.differences.items() if name not in self.harmless
+        }
         return {name: count for name, count in left.items() if count}
 
 
-def report_scope(sync_name: str) -> str:
-    """A sweep that only reports has a lease of its own, so that it never holds up an opt-out."""
-    return f"{sync_name}:report"
-
-
-def read_afresh(run: Run, record_ids: Sequence[str]) -> tuple[list[Item[Any]], datetime]:
-    """Those of the records that Shopify still has, and when the read began."""
-    pages = [run.attempt(run.connection.reader.by_ids, ids) for ids in slices(record_ids, 250)]
-    return [item for page in pages for item in map_nodes(run.sync, page.nodes)], pages[0].read_at
-
-
 class Sweep:
-    def __init__(self, run: Run, *, is_repairing: bool) -> None:
-        self.run = run
-        self.scope = run.lease.name
-        now = run.now()
-        with run.write() as tx:
+    """A kind's sweep calls this to keep its place, and yields the chunks that `repair` gives it.
+
+    After an error or at the budget, the kind's sweep is started again and goes on from the saved place.
+    """
+
+    def __init__(
+        self,
+        connection: Connection,
+        lease: HeldLease,
+        record_scope: RecordScope,
+        budget: Budget,
+        flow: Flow[Any, Any],
+        differences: Collection[Difference],
+    ) -> None:
+        self.connection = connection
+        self.sync = sync = connection.sync
+        self.lease = lease
+        self.record_scope = record_scope
+        self.scope = lease.name
+        self._budget = budget
+        self._flow = flow
+        self._not_ours = {difference.name for difference in differences if not difference.is_ours_to_repair}
+        now = sync.clock.now()
+        with lease.write() as tx:
             saved = bookmarks.get(tx, self.scope, PROGRESS, SweepProgress)
-            self.previous = bookmarks.get(tx, run.sync.name, LAST_FINISHED, SweepProgress)
+            self.previous = bookmarks.get(tx, sync.name, LAST_FINISHED, SweepProgress)
             if (
                 saved is None
                 or saved.finished_at
                 or saved.stopped
                 or now - saved.touched_at > _ABANDONED_AFTER
             ):
-                swept.clear(tx, self.scope)
-                saved = SweepProgress(began_at=now, touched_at=now, is_repairing=is_repairing)
+                sweep_results.clear(tx, self.scope)
+                saved = SweepProgress(began_at=now, touched_at=now, is_repairing=lease.name == sync.name)
+        saved.harmless = [difference.name for difference in differences if difference.is_harmless]
         self.progress = saved
-
-    def carry_out(self) -> SweepProgress:
-        """Go on until the end or the budget, whichever comes first."""
-        run, progress = self.run, self.progress
-        run.attempt(lambda: run.connection.require_scopes())
-        if progress.is_repairing:
-            withdrawals.put_first(run)
-        with suppress(BudgetSpent):
-            run.sync.kind.sweep(run.sync.rule, self)
-            progress.finished_at = run.now()
-        with run.write() as tx:
-            self.summarize(tx)
-            if progress.finished_at:
-                swept.clear(tx, self.scope)
-                bookmarks.save(tx, self.scope, LAST_FINISHED, progress)
-        return progress
 
     def is_at(self, phase: int) -> bool:
         return self.progress.phase == phase
 
     def move_on(self, place: str | None = None, *, compared: int = 0) -> None:
         """Record progress within the phase; with no place, go to the next phase."""
-        run, progress = self.run, self.progress
+        progress = self.progress
         progress.phase += place is None
-        progress.place, progress.touched_at = place, run.now()
+        progress.place, progress.touched_at = place, self.sync.clock.now()
         progress.compared += compared
-        with run.write() as tx:
+        with self.lease.write() as tx:
             bookmarks.save(tx, self.scope, PROGRESS, progress)
-        run.sync.host.progress("Comparing", progress.compared, progress.total)
+        self.sync.host.progress("Comparing", progress.compared, progress.total)
         if place is not None:
-            run.budget.check()
+            self.stop_at_budget()
 
-    def chunks(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
-        """This phase's walk through Shopify. A chunk counts as done when the next is asked for."""
-        run, progress = self.run, self.progress
+    def stop_at_budget(self) -> None:
+        """Call where all progress so far is saved."""
+        self._budget.require_reads_left()
+
+    def walk(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
+        """This phase's walk through Shopify. Each part counts as done when the next is asked for."""
+        progress, reader, clock = self.progress, self.connection.reader, self.sync.clock
         page = self._first_page(filter_, sort)
         while True:
             # The earliest read time is the safe one for all: it cannot overtake a withdrawal.
-            items, read_at, began_at = self._by_id(page), page.read_at, run.now()
-            for pages in range(1, _CHUNK_PAGES):
+            items, read_at, began_at = self._by_id(page), page.read_at, clock.now()
+            for pages in range(1, _PAGES_AT_ONCE):
                 # Reading must leave the budget enough to deal with what was read.
-                if not (page.has_more and self._affords((run.now() - began_at).total_seconds(), pages)):
+                if not (page.has_more and self._affords((clock.now() - began_at).total_seconds(), pages)):
                     break
-                page = self._page(filter_, page.end_cursor, sort)
+                page = reader.page(filter_, page.end_cursor, sort=sort)
                 items |= self._by_id(page)
             yield list(items.values()), read_at
             if not page.has_more:
                 self._require_whole(filter_, progress.compared + len(items))
                 return self.move_on(compared=len(items))
             self.move_on(page.end_cursor, compared=len(items))
-            page = self._page(filter_, page.end_cursor, sort)
+            page = reader.page(filter_, page.end_cursor, sort=sort)
 
-    def note(self, differences: Mapping[str, Difference | None]) -> None:
-        with self.run.write() as tx:
-            swept.note(tx, self.scope, differences)
+    def read_by_ids(self, record_ids: Sequence[str]) -> tuple[list[Item[Any]], datetime]:
+        return read_by_ids(self.connection, self._flow, record_ids)
+
+    def note(self, differences: Differences, repaired: Collection[str] = ()) -> None:
+        names = {id_: difference.name if difference else None for id_, difference in differences.items()}
+        with self.lease.write() as tx:
+            sweep_results.note(tx, self.scope, names, repaired)
 
     def repair(
         self,
-        differences: Mapping[str, Difference | None],
+        differences: Differences,
         items: Sequence[Item[Any]],
         read_at: datetime,
         *,
         is_forced: bool = True,
-    ) -> None:
-        """Note the differences, and deliver the items: under the lease and the consent table, as ever.
+    ) -> Chunk:
+        """The items as work for the delivery loop. A sweep that only reports just notes the differences.
 
         A record is noted only once it is dealt with, so a sweep that is cut short comes back to the rest.
         """
-        if not (items and self.progress.is_repairing):
-            return self.note(differences)
-        source = f"sweep {self.progress.began_at}"
-        deliveries = deliveries_of(items, read_at, source, self.progress.place, is_forced=is_forced)
-        try:
-            deliver_now(self.run, deliveries)
-        finally:
-            results = {delivery.item.record_id: delivery.result for delivery in deliveries}
-            dealt_with = {id_: found for id_, found in differences.items() if results.get(id_, True)}
-            repaired = {id_ for id_, result in results.items() if result and _is_mended(result)}
-            with self.run.write() as tx:
-                swept.note(tx, self.scope, dealt_with, repaired)
+        items = items if self.progress.is_repairing else ()
+        note = functools.partial(self._note_results, differences, {item.record_id for item in items})
+        return Chunk(deliveries_of(items, read_at, is_forced=is_forced), advance=note, on_stop=note)
 
     def summarize(self, tx: Tx) -> None:
-        not_ours = (Difference.SUBSCRIBED_BUT_BLOCKED, Difference.CONTACT_DELETED)
         self.progress.differences = {
             name: Found(
                 found=found,
-                repaired=0 if name in not_ours else repaired,
-                examples=list(swept.with_difference(tx, self.scope, name, limit=_EXAMPLES)),
+                repaired=0 if name in self._not_ours else repaired,
+                examples=list(sweep_results.with_difference(tx, self.scope, name, limit=_EXAMPLES)),
             )
-            for name, (found, repaired) in sorted(swept.tally(tx, self.scope).items())
+            for name, (found, repaired) in sorted(sweep_results.tally(tx, self.scope).items())
         }
         bookmarks.save(tx, self.scope, PROGRESS, self.progress)
 
+    def close(self, *, is_finished: bool) -> SweepProgress:
+        self.progress.finished_at = self.sync.clock.now() if is_finished else None
+        with self.lease.write() as tx:
+            self.summarize(tx)
+            if is_finished:
+                sweep_results.clear(tx, self.scope)
+                bookmarks.save(tx, self.scope, LAST_FINISHED, self.progress)
+        return self.progress
+
+    def _note_results(self, differences: Differences, sent: set[str], results: Mapping[str, Result]) -> None:
+        dealt_with = {id_: found for id_, found in differences.items() if id_ in results or id_ not in sent}
+        self.note(dealt_with, {id_ for id_, result in results.items() if _is_mended(result)})
+
     def _first_page(self, filter_: str | None, sort: str) -> Page:
-        run, progress = self.run, self.progress
+        progress, reader = self.progress, self.connection.reader
         if progress.place is not None:
             # A page cursor saved by an earlier run may have expired.
             with suppress(CursorRefused):
-                return self._page(filter_, progress.place, sort)
+                return reader.page(filter_, progress.place, sort=sort)
             progress.place, progress.compared = None, 0
-        progress.total = run.attempt(lambda: run.connection.reader.testimony(filter_)).count
-        return self._page(filter_, None, sort)
-
-    def _page(self, filter_: str | None, after: str | None, sort: str) -> Page:
-        self.run.attempt(self.run.checkpoint)
-        return self.run.attempt(self.run.connection.reader.page, filter_, after, sort=sort)
+        progress.total = reader.count(filter_).count
+        return reader.page(filter_, None, sort=sort)
 
     def _by_id(self, page: Page) -> dict[str, Item[Any]]:
-        return {item.record_id: item for item in map_nodes(self.run.sync, page.nodes)}
+        return {item.record_id: item for item in map_each(self._flow, self.sync.rule, page.nodes)}
 
     def _affords(self, seconds: float, requests: int) -> bool:
-        return seconds < self.run.budget.seconds_left and 4 * requests < self.run.budget.requests_left
+        return seconds < self._budget.seconds_left and 4 * requests < self._budget.requests_left
 
     def _require_whole(self, filter_: str | None, listed: int) -> None:
-        run, expected = self.run, self.progress.total or 0
+        expected = self.progress.total or 0
         if listed < expected:
-            expected = min(expected, run.attempt(lambda: run.connection.reader.testimony(filter_)).count)
+            expected = min(expected, self.connection.reader.count(filter_).count)
         # Records that come and go during a long sweep blur the count a little.
         if listed < expected * 0.99:
-            with run.write() as tx:
+            with self.lease.write() as tx:
                 bookmarks.drop(tx, self.scope, PROGRESS)
             raise Unreadable(
                 "unreadable",

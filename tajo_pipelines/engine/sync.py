@@ -1,58 +1,38 @@
-"""A sync: its rule, and everything outside the process that it needs."""
+"""A sync: its settings, together with the kind that says what to do with them."""
 
 import functools
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import httpx
-
-from tajo_pipelines.clock import Clock, seconds
-from tajo_pipelines.engine import lanes
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.engine import lanes, publication
+from tajo_pipelines.engine.config import SyncConfig
+from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.kind import Kind
-from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
-from tajo_pipelines.rules.environment import Environment
-from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.state import syncs
 from tajo_pipelines.state.cursors import Cursor
-from tajo_pipelines.state.database import Database
-
-Progress = Callable[[str, int, int | None], None]
-"""Told what is being done, how many records are done, and of about how many."""
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import Publication
 
 
 @dataclass(frozen=True)
-class Host:
-    """The world outside, passed in so that tests can replace it."""
-
-    environment: Environment
-    db: Database
-    clock: Clock
-    alerts: Alerts
-    transport: httpx.BaseTransport | None = None
-    progress: Progress = lambda doing, done, total: None
-
-
-@dataclass(frozen=True)
-class Sync:
-    name: str
-    rule: SyncRule
+class Sync(SyncConfig):
     kind: Kind[Any, Any]
-    shop: Shop
-    account: BrevoAccount
-    host: Host
-
-    @property
-    def db(self) -> Database:
-        return self.host.db
-
-    @property
-    def clock(self) -> Clock:
-        return self.host.clock
 
     @functools.cached_property
     def terms(self) -> dict[str, Any]:
         """The part of the digest that needs no call."""
         return {**self.rule.terms(), "shop": self.shop.domain}
+
+    def gate(self, tx: Tx) -> Publication:
+        """The publication, if it is of this rule and not paused. Otherwise raises `Refused`."""
+        published = syncs.get(tx, self.name)
+        if refusal := publication.refusal(self.terms, published):
+            raise refusal
+        return published
+
+    def digest(self, connection: Connection) -> str:
+        return publication.digest(self.terms, connection.shop.id, connection.account_id)
 
     def days_ahead(self, cursor: Cursor) -> lanes.Days:
         return lanes.days_ahead(

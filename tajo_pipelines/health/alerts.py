@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-from tajo_pipelines.engine.sync import Host, Sync
+from tajo_pipelines.engine.config import Host
+from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state import conditions, outbox

@@ -24,7 +24,7 @@ _CHECKS: tuple[Check, ...] = (
 
 def checks_of(sync: Sync) -> list[Check]:
     about_consent = correctness.nobody_mailable_without_consent
-    return [check for check in _CHECKS if sync.kind.has_withdrawals or check is not about_consent]
+    return [check for check in _CHECKS if sync.kind.has_opt_outs or check is not about_consent]
 
 
 def judge(sync: Sync, checks: Collection[Check] | None = None) -> dict[str, Verdict]:

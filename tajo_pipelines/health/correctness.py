@@ -2,18 +2,18 @@
 
 from datetime import timedelta
 
+from tajo_pipelines.audience.differences import CUSTOMER_GONE, MISSED_WITHDRAWAL
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.sweep import Difference
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state.records import Outcome
 
-# A sweep may take a whole interval itself, so one is overdue only after two.
+# A sweep or a run may take a whole interval itself, so its work is overdue only after two.
 _OVERDUE_INTERVALS = 2
 
 
 def read_complete(facts: Facts) -> Verdict:
-    """The last read ended without an error, and Shopify's own count and newest record bear it out."""
+    """The last read ended without an error, and Shopify's own count and newest record agree with it."""
     run = facts.last_read
     if run is None:
         return Verdict(True, "A sound read", "Nothing has been read yet.")
@@ -43,16 +43,32 @@ def counts_add_up(facts: Facts) -> Verdict:
 
 
 def nobody_mailable_without_consent(facts: Facts) -> Verdict:
-    """No withdrawal was refused by Brevo, or found by the last sweep and left unrepaired."""
+    """Every opt-out that Tajo has read is in Brevo or on its way, and the last sweep left none unrepaired."""
+    expected, name, backlog = "0 withdrawals undelivered", facts.name, facts.opt_outs
     sweep = facts.last_sweep
     left = sweep.unrepaired if sweep else {}
-    missed = left.get(Difference.MISSED_WITHDRAWAL, 0) + left.get(Difference.CUSTOMER_GONE, 0)
+    missed = left.get(MISSED_WITHDRAWAL.name, 0) + left.get(CUSTOMER_GONE.name, 0)
     swept = f"{missed:,} left by the last sweep" if sweep else "no sweep has finished yet"
-    return Verdict(
-        not (missed or facts.failed_withdrawals),
-        "0 withdrawals undelivered",
-        f"Withdrawals: {facts.failed_withdrawals:,} refused by Brevo; {swept}.",
-        f"Run `tajo reconcile {facts.name} --repair`, then `tajo records {facts.name} --outcome rejected`.",
+    actual = f"Withdrawals: {backlog.refused:,} refused by Brevo; {swept}."
+    if backlog.refused:
+        fix = (
+            f"They are tried again at every interval. `tajo records {name} --outcome rejected` may say more."
+        )
+        return Verdict(False, expected, f"{actual} {_last_pass(facts)}".strip(), fix)
+    if missed:
+        return Verdict(False, expected, actual, f"Run `tajo reconcile {name} --repair`.")
+    interval = timedelta(minutes=facts.sync.rule.interval_minutes)
+    if backlog.oldest_at and facts.now - backlog.oldest_at > _OVERDUE_INTERVALS * interval:
+        actual = f"Opt-outs waiting: {backlog.waiting:,}, the oldest since {stamp(backlog.oldest_at)}."
+        return Verdict(False, expected, f"{actual} {_last_pass(facts)}".strip(), f"Run `tajo tick {name}`.")
+    if facts.failed_lane_run:
+        return Verdict(False, expected, _last_pass(facts), severity="warning", is_alerting=False)
+    return Verdict(True, expected, actual)
+
+
+def _last_pass(facts: Facts) -> str:
+    return (
+        f"The opt-out lane's last pass failed. {facts.failed_lane_run.error}" if facts.failed_lane_run else ""
     )
 
 

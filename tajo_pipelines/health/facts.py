@@ -4,10 +4,12 @@ from collections import Counter
 from datetime import datetime, timedelta
 from functools import cached_property
 
+from tajo_pipelines.audience.opt_outs.timing import owner_of
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, SweepProgress, report_scope
+from tajo_pipelines.engine.config import opt_out_scope, report_scope
+from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.state import bookmarks, cursors, leases, records, runs, syncs
+from tajo_pipelines.state import bookmarks, cursors, leases, records, runs, syncs, withdrawals
 from tajo_pipelines.state.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.schema import Tx
 
@@ -23,7 +25,7 @@ class Facts:
         self.settings = sync.rule.health
         self.now = sync.clock.now()
         self.publication = syncs.get(tx, sync.name)
-        self._book = publication.book(self.publication)
+        self._scope = publication.record_scope(self.publication)
 
     @cached_property
     def lease(self) -> leases.Lease:
@@ -59,13 +61,30 @@ class Facts:
     @cached_property
     def outcomes(self) -> Counter[str]:
         counts: Counter[str] = Counter()
-        for (outcome, _), count in records.tally(self._tx, self._book).items():
+        for (outcome, _), count in records.tally(self._tx, self._scope).items():
             counts[outcome] += count
         return counts
 
     @cached_property
-    def failed_withdrawals(self) -> int:
-        return records.count_failed_withdrawals(self._tx, self._book)
+    def opt_outs(self) -> withdrawals.Backlog:
+        """Those that are not in Brevo yet, including any that the sync itself has rejected."""
+        owner = owner_of(self.publication)
+        backlog = withdrawals.backlog(self._tx, owner)
+        refused = sum(
+            state.is_withdrawal for state in withdrawals.rejected_by_sync(self._tx, owner, self._scope)
+        )
+        return backlog._replace(waiting=max(backlog.waiting, refused), refused=max(backlog.refused, refused))
+
+    @cached_property
+    def failed_lane_run(self) -> RunRecord | None:
+        """The opt-out lane's last pass, if it failed and no run of the sync has caught up since."""
+        last = next(iter(runs.latest(self._tx, opt_out_scope(self.name), lanes=(Lane.OPT_OUTS,))), None)
+        if last is None or last.status != Status.FAILED:
+            return None
+        ticks = runs.latest(
+            self._tx, self.name, lanes=(Lane.SCHEDULED,), statuses=(Status.SUCCEEDED,), after=last.id
+        )
+        return None if ticks and ticks[0].report.is_caught_up else last
 
     @cached_property
     def last_sweep(self) -> SweepProgress | None:

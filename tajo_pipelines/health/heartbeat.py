@@ -5,7 +5,7 @@ import urllib.request
 from collections.abc import Iterable
 from http.client import HTTPException
 
-from tajo_pipelines.engine.sync import Host
+from tajo_pipelines.engine.config import Host
 from tajo_pipelines.state import conditions, outbox
 
 _TIMEOUT_SECONDS = 10

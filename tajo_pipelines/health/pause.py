@@ -6,6 +6,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.state import runs, syncs
 from tajo_pipelines.state.runs import RunRecord, Status
+from tajo_pipelines.state.syncs import PausedBy
 
 
 def reason_to_pause(newest_first: Sequence[RunRecord], limit: int) -> str | None:
@@ -25,18 +26,25 @@ def enforce(sync: Sync) -> bool:
             return published.paused_at is not None
         recent = runs.latest(tx, sync.name, limit, after=published.published_after_run or 0)
         if reason := reason_to_pause(recent, limit):
-            syncs.change(tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason)
+            syncs.change(
+                tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason, paused_by=PausedBy.FAILURES
+            )
     return reason is not None
 
 
 def by_hand(sync: Sync, actor: str, why: str | None = None) -> bool:
-    """False if it was paused already. A run in progress stops at its next batch."""
+    """Stop the sync and its opt-out lane. False if a person had paused it already.
+
+    It replaces a pause after failures, which lets opt-outs through. A run stops at its next round.
+    """
     with sync.db.write() as tx:
         published = syncs.get(tx, sync.name)
         if published.digest is None:
             raise Refused("not_published", f"{sync.name} has never been published, so it is not running.")
-        if published.paused_at:
+        if published.paused_by == PausedBy.PERSON:
             return False
         reason = f"{actor} paused it: {why.rstrip('.')}." if why else f"{actor} paused it."
-        syncs.change(tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason)
+        syncs.change(
+            tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason, paused_by=PausedBy.PERSON
+        )
     return True

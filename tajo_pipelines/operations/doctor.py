@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import httpx
 
+from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.sync import Host, Sync
+from tajo_pipelines.engine.findings import Diagnosis, Level, Notes
+from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.alerts import parsed as parsed_alert_urls
 from tajo_pipelines.operations import live_test
 from tajo_pipelines.operations.doctor_account import AskingOnce, examine_target
-from tajo_pipelines.operations.doctor_findings import Diagnosis, Level, Notes
 from tajo_pipelines.operations.doctor_shop import examine_shop
 from tajo_pipelines.operations.scratch import scratch_database
 from tajo_pipelines.rules.connections import Section
@@ -39,7 +40,7 @@ def examine(
             if address:
                 notes = examination.diagnosis.about("live test")
                 if connection:
-                    live_test.carry_out(connection, writers, address, notes)
+                    live_test.run(connection, writers, address, notes)
                 else:
                     notes.add(Level.SKIPPED, "needs_account", "Not run until the account answers.")
         return examination.diagnosis

@@ -4,12 +4,10 @@ from typing import Any
 
 from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.client import BrevoClient
-from tajo_pipelines.contacts.fields import FIELDS
-from tajo_pipelines.contacts.rule import ContactsRule
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.operations.doctor_findings import Level, Notes
 from tajo_pipelines.shopify.shop import ShopFacts
 
 
@@ -87,11 +85,9 @@ def _activate_ecommerce(brevo: BrevoClient, notes: Notes) -> None:
 
 
 def _create_attributes(sync: Sync, brevo: BrevoClient, notes: Notes) -> None:
-    assert isinstance(sync.rule, ContactsRule)
     existing = account.attribute_types(brevo)
-    for name, source in sync.rule.attributes.items():
+    for name, type_ in sync.kind.attribute_types(sync.rule).items():
         if name not in existing:
-            type_ = FIELDS[source].brevo_type
             with notes.catching():
                 account.create_attribute(brevo, name, type_)
                 notes.add(Level.FIXED, "attribute_created", f"Created the {type_} attribute {name}.")

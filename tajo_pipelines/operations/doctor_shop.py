@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.operations.doctor_findings import Level, Notes
 from tajo_pipelines.shopify.client import API_VERSION, ShopifyClient
 from tajo_pipelines.shopify.shop import ShopFacts
 from tajo_pipelines.shopify.source import Reader, Source
@@ -19,7 +19,7 @@ def examine_shop(connection: Connection, syncs: Sequence[Sync], notes: Notes) ->
         shop = connection.shop
         notes.add(Level.OK, "shop", f"The credentials open {shop.domain}, which sells in {shop.currency}.")
     if shop:
-        sources = list({sync.kind.source.name: sync.kind.source for sync in syncs}.values())
+        sources = list({sync.source.name: sync.source for sync in syncs}.values())
         _compare_domain(shop, connection.sync.shop.domain, notes)
         _examine_scopes(shop, sources, notes)
         for source in sources:

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from uuid import uuid4
 
 from pydantic import BaseModel
 
+from tajo_pipelines.audience import block_ownership, open_import
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.directory import listed_at
+from tajo_pipelines.audience.snapshots import AddressState, snapshot_of
 from tajo_pipelines.brevo import contacts as brevo
-from tajo_pipelines.contacts import bulk, memory
-from tajo_pipelines.contacts.forecast import listed_at
-from tajo_pipelines.contacts.mapping import Wanted
+from tajo_pipelines.engine import lifecycle
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import fingerprint
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.recovery import Liveness
-from tajo_pipelines.engine.run import Run
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision, InDoubt, Rejected, Stop, TajoError
 from tajo_pipelines.operations.erase_person import Person, Trace
-from tajo_pipelines.state import bookmarks, contacts, directory, ledger, records, staging, syncs, tombstones
+from tajo_pipelines.state import contacts, directory, ledger, records, staging, syncs, tombstones
 from tajo_pipelines.state.contacts import ContactState
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome
 from tajo_pipelines.state.runs import Lane
 
 REMAINS = (
@@ -60,7 +63,7 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None) -> Erasure:
             if trace.customer_ids or _has_contact(published[0], person.addresses):
                 with _leased(published, is_alive) as runs:
                     _purge(runs)
-                    _Eraser(person, trace, runs, erasure).carry_out()
+                    _Eraser(person, trace, runs, erasure).run()
             else:
                 for sync in published:
                     _purge_leftovers(sync, is_alive)
@@ -83,9 +86,9 @@ def _has_contact(sync: Sync, addresses: set[str]) -> bool:
             return True
 
 
-def _purge(runs: list[Run]) -> None:
+def _purge(runs: list[ActiveRun]) -> None:
     for run in runs:
-        with run.write() as tx:
+        with run.lease.write() as tx:
             staging.purge(tx, run.sync.name)
 
 
@@ -99,12 +102,12 @@ def _purge_leftovers(sync: Sync, is_alive: Liveness) -> None:
 
 
 @contextmanager
-def _leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[Run]]:
+def _leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[ActiveRun]]:
     """Every sync that could create one of the contacts while they are being deleted."""
     run_id, runs = f"erase-{uuid4()}", []
     with ExitStack() as stack:
         for sync in published:
-            run = Run.begin(sync, run_id, Lane.UPKEEP, is_alive, needs_publication=False)
+            run = lifecycle.begin(sync, run_id, Lane.UPKEEP, partial(syncs.get, sync=sync.name), is_alive)
             stack.enter_context(run.ending_on_error())
             run.lease.beat_in_background()
             runs.append(run)
@@ -114,24 +117,27 @@ def _leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[Run]]:
 
 
 class _Eraser:
-    def __init__(self, person: Person, trace: Trace, runs: list[Run], erasure: Erasure) -> None:
+    def __init__(self, person: Person, trace: Trace, runs: list[ActiveRun], erasure: Erasure) -> None:
         self._run, self._runs = runs[0], runs
         self._customer_ids = sorted(trace.customer_ids)
         self._emails = {self._run.sync.db.hasher(address): address for address in sorted(person.addresses)}
         self._erasure = erasure
 
-    def carry_out(self) -> None:
-        states = self._run.attempt(self._states)
-        found = self._run.attempt(self._contacts, states)
+    def run(self) -> None:
+        states, found = self._run.attempts.call(self._find)
         if any(state.asked_at and state.address not in found for state in states):
             self._require_no_import()
         for address, contact_id in found.items():
-            self._run.attempt(self._delete, address, contact_id)
+            self._run.attempts.call(self._delete, address, contact_id)
             self._erasure.deleted_contacts += 1
         self._forget(states, [*{*self._emails, *found, *(state.address for state in states)}])
 
+    def _find(self) -> tuple[list[ContactState], dict[str, int]]:
+        states = self._states()
+        return states, self._contacts(states)
+
     def _states(self) -> list[ContactState]:
-        account_id = self._run.connection.account_id
+        account_id = self._run.connect().account_id
         with self._run.sync.db.read() as tx:
             return [
                 *contacts.of_customers(tx, account_id, self._customer_ids),
@@ -140,7 +146,7 @@ class _Eraser:
 
     def _contacts(self, states: list[ContactState]) -> dict[str, int]:
         """The id of each of the person's contacts, by hashed address."""
-        connection, hasher = self._run.connection, self._run.sync.db.hasher
+        connection, hasher = self._run.connect(), self._run.sync.db.hasher
         client = connection.brevo
         ids = sorted({state.contact_id for state in states if state.contact_id})
         listed = [brevo.get(client, contact_id, "contact_id") for contact_id in ids]
@@ -151,17 +157,17 @@ class _Eraser:
                 listed.append(brevo.get(client, email, "email_id"))
             except Rejected:
                 unnamed.add(address)
-        seen = [memory.seen_as(hasher, contact) for contact in listed if contact]
+        seen = [snapshot_of(hasher, contact) for contact in listed if contact]
         if unnamed := unnamed - {contact.address for contact in seen}:
             seen += listed_at(connection, unnamed, brevo.page(client, 0)).values()
         return {contact.address: contact.contact_id for contact in seen} | dict(self._by_ext_id())
 
     def _by_ext_id(self) -> Iterator[tuple[str, int]]:
         """Contacts that our state has lost. One that passed to another customer keeps its old ext_id."""
-        connection, db = self._run.connection, self._run.sync.db
+        connection, db = self._run.connect(), self._run.sync.db
         for customer_id in self._customer_ids:
-            if contact := brevo.get(connection.brevo, Wanted(customer_id).ext_id, "ext_id"):
-                address = memory.seen_as(db.hasher, contact).address
+            if contact := brevo.get(connection.brevo, DesiredContact(customer_id).ext_id, "ext_id"):
+                address = snapshot_of(db.hasher, contact).address
                 with db.read() as tx:
                     states = contacts.at_addresses(tx, connection.account_id, [address])
                 if not any(state.customer_id for state in states):
@@ -170,41 +176,50 @@ class _Eraser:
     def _require_no_import(self) -> None:
         for run in self._runs:
             with run.sync.db.read() as tx:
-                if bookmarks.get(tx, run.sync.name, bulk.BOOKMARK, bulk.OpenImport):
+                if open_import.get(tx, run.sync.name):
                     cause = "An import that Brevo has not finished may yet create this person's contact."
                     raise Stop("import_open", cause, f"Let {run.sync.name} run once, to see it through.")
 
     def _delete(self, address: str, contact_id: int) -> None:
-        """Journalled like any write, but under the address: the person may be no record of this sync."""
+        """Entered in the ledger under the address, because the person may be no record of this sync."""
         run, name = self._run, self._run.sync.name
         key = fingerprint(run.id, name, contact_id)
-        with run.write() as tx:
+        with run.lease.write() as tx:
             was_in_doubt = ledger.doubted(tx, name, [_entry(address)])
-            ledger.reserve(tx, [ledger.Reservation(key, name, _entry(address), "erase", True, run.now())])
+            ledger.reserve(
+                tx, [ledger.Reservation(key, name, _entry(address), "erase", True, run.sync.clock.now())]
+            )
         try:
-            brevo.delete(run.connection.brevo, contact_id, "contact_id")
+            brevo.delete(run.connect().brevo, contact_id, "contact_id")
         except TajoError as error:
             if not (was_in_doubt or isinstance(error, InDoubt)):
-                with suppress(TajoError), run.write() as tx:
+                with suppress(TajoError), run.lease.write() as tx:
                     ledger.cancel(tx, [key])
             raise
-        with run.write() as tx:
-            ledger.close(tx, name, [_entry(address)], run.now())
+        with run.lease.write() as tx:
+            ledger.close(tx, name, [_entry(address)], run.sync.clock.now())
 
     def _forget(self, states: list[ContactState], addresses: list[str]) -> None:
-        erased = {"outcome": Outcome.FILTERED, "reason": "erased", "detail": None, "confirmed_hash": None}
+        erased = {
+            "outcome": Outcome.FILTERED,
+            "reason": "erased",
+            "detail": None,
+            "confirmed_hash": OVERWRITTEN,
+        }
         for run in self._runs:
-            with run.write() as tx:
-                records.change(tx, run.book, self._customer_ids, settled_hash="", **erased)
-                ledger.close(tx, run.sync.name, [*self._customer_ids, *map(_entry, addresses)], run.now())
+            with run.lease.write() as tx:
+                records.change(tx, run.scope, self._customer_ids, settled_hash="", **erased)
+                ledger.close(
+                    tx, run.sync.name, [*self._customer_ids, *map(_entry, addresses)], run.sync.clock.now()
+                )
         # Whoever has an earlier address now must not become mailable because its block was deleted.
         blocked = {
-            state.address: memory.vacated(state)
+            state.address: block_ownership.vacated(state)
             for state in states
-            if state.address not in self._emails and memory.Place(state).foreign_channels()
+            if state.address not in self._emails and AddressState(state).foreign_channels()
         }
-        account_id = self._run.connection.account_id
-        with self._run.write() as tx:
+        account_id = self._run.connect().account_id
+        with self._run.lease.write() as tx:
             contacts.drop(tx, account_id, addresses)
             contacts.save(tx, account_id, list(blocked.values()))
             directory.forget(tx, addresses)

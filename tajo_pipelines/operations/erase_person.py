@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 
+from tajo_pipelines.audience import customers
+from tajo_pipelines.audience.desired import normal_address
 from tajo_pipelines.brevo import contacts as brevo
-from tajo_pipelines.contacts.mapping import normal_address
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, TajoError
@@ -95,7 +96,7 @@ class _Seeker:
     def knows(self, customer_id: str) -> bool:
         """Shopify has them, or we wrote a contact for them, or they were erased before."""
         try:
-            if subject.customers(self._connection).by_ids([customer_id]).nodes:
+            if customers.reader_of(self._connection).by_ids([customer_id]).nodes:
                 return True
             tombstone, states = self._tombstone(customer_id), self._states([customer_id])
         except TajoError as error:
@@ -109,15 +110,15 @@ class _Seeker:
     def follow(self, customer_id: str) -> None:
         self.trace.customer_ids.add(customer_id)
         self._person.tombstones.add(self._tombstone(customer_id))
-        nodes = subject.customers(self._connection).by_ids([customer_id]).nodes
-        self._followed |= {address for node in nodes if (address := subject.address_of(node))}
+        nodes = customers.reader_of(self._connection).by_ids([customer_id]).nodes
+        self._followed |= {address for node in nodes if (address := customers.address_of(node))}
         self._person.addresses |= self._followed
 
     def look_for(self, addresses: set[str]) -> None:
         with self._noting_failure():
             for address in sorted(addresses - self._followed):
-                holder = subject.customer_at(self._connection, address)
-                if found := holder or subject.last_holder(self._connection, address):
+                holder = customers.customer_at(self._connection, address)
+                if found := holder or customers.last_holder(self._connection, address):
                     self.follow(found)
 
     def earlier_addresses(self) -> set[str]:
@@ -132,7 +133,7 @@ class _Seeker:
 
     def has_customer_at(self, address: str) -> bool:
         with self._noting_failure():
-            return subject.customer_at(self._connection, address) is not None
+            return customers.customer_at(self._connection, address) is not None
         return False
 
     def _states(self, customer_ids: list[str]) -> list[contacts.ContactState]:

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 
-from tajo_pipelines.contacts.mapping import is_valid_address
-from tajo_pipelines.contacts.rule import ContactsRule
+from tajo_pipelines.audience.desired import is_valid_address
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.findings import Level, Notes
+from tajo_pipelines.engine.live_test import LiveTestContext
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.operations.doctor_findings import Level, Notes
-from tajo_pipelines.operations.live_test_bench import Bench
-from tajo_pipelines.operations.live_test_contacts import try_contacts
-from tajo_pipelines.operations.live_test_orders import try_orders
-from tajo_pipelines.orders.rule import OrdersRule
+from tajo_pipelines.kinds.registry import KINDS
 
 
 def checked_address(typed: str, syncs: Sequence[Sync]) -> str:
@@ -24,30 +21,26 @@ def checked_address(typed: str, syncs: Sequence[Sync]) -> str:
     return address
 
 
-def carry_out(connection: Connection, syncs: Sequence[Sync], address: str, notes: Notes) -> None:
-    bench = Bench(connection, address, notes)
+def run(connection: Connection, syncs: Sequence[Sync], address: str, notes: Notes) -> None:
+    context = LiveTestContext(connection, address, notes)
     # Nothing is cleaned up unless this passes: the contact would be someone's own.
     with notes.catching():
-        bench.require_unused()
+        context.require_unused()
     if notes.has_errors:
         return
-    rules = [sync.rule for sync in syncs]
     try:
-        if any(isinstance(rule, OrdersRule) for rule in rules):
-            try_orders(bench)
-        else:
-            notes.add(Level.SKIPPED, "orders", "No orders sync was chosen, so no order was sent.")
-        try_contacts(bench, next((rule for rule in rules if isinstance(rule, ContactsRule)), None))
-        _report_limits(bench)
+        for kind in KINDS.values():
+            kind.live_test(next((sync.rule for sync in syncs if sync.kind is kind), None), context)
+        _report_limits(context)
     except KeyboardInterrupt:
         notes.add(Level.ERROR, "interrupted", "The live test was interrupted.", "Run it again.")
     finally:
-        bench.clean_up()
+        context.clean_up()
 
 
-def _report_limits(bench: Bench) -> None:
-    if stated := ", ".join(f"{limit} for {endpoint}" for endpoint, limit in bench.stated_limits.items()):
-        bench.safe(
+def _report_limits(context: LiveTestContext) -> None:
+    if stated := ", ".join(f"{limit} for {endpoint}" for endpoint, limit in context.stated_limits.items()):
+        context.safe(
             "limit_headers",
             f"Brevo stated these limits: {stated}.",
             "it counts them all against one hourly allowance, and waits whenever it is throttled",

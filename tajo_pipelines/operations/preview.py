@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast
-from tajo_pipelines.engine.staged import map_nodes
+from tajo_pipelines.engine.mapping import map_each
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state import syncs
 from tajo_pipelines.state.syncs import Publication
@@ -56,10 +56,10 @@ def preview(sync: Sync, *, sample: int | None = SAMPLE_RECORDS, examples: int = 
     with Connection(sync) as connection:
         connection.require_secrets()
         connection.require_scopes()
-        digest = connection.digest
+        digest = sync.digest(connection)
         problems = [str(problem) for problem in sync.kind.target_problems(sync.rule, connection)]
-        total = connection.reader.testimony(None).count
-        for record_id, ahead in _forecasts(connection, sample):
+        total = connection.reader.count(None).count
+        for record_id, ahead in _forecasts(sync, connection, sample):
             # "create, because created" says nothing.
             tally[ahead.action, None if (ahead.reason or "").startswith(ahead.action) else ahead.reason] += 1
             if ahead.payload and len(shown) < examples:
@@ -103,12 +103,12 @@ def _flat(terms: dict[str, Any], shop_id: str | None, account_id: str | None) ->
     return flat
 
 
-def _forecasts(connection: Connection, sample: int | None) -> Iterator[tuple[str, Forecast]]:
-    sync, after, left = connection.sync, None, sample
+def _forecasts(sync: Sync, connection: Connection, sample: int | None) -> Iterator[tuple[str, Forecast]]:
+    after, left = None, sample
     while left is None or left > 0:
         page = connection.reader.page(None, after, at_most=left or SAMPLE_RECORDS, reverse=True)
-        items = map_nodes(sync, page.nodes)
-        forecasts = sync.kind.forecast(sync.rule, connection, items, page.read_at)
+        items = map_each(sync.kind, sync.rule, page.nodes)
+        forecasts = sync.kind.forecast_each(sync.rule, connection, items, page.read_at)
         yield from zip((item.record_id for item in items), forecasts, strict=True)
         if not page.has_more:
             return

@@ -6,15 +6,16 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from tajo_pipelines.engine import recovery
+from tajo_pipelines.engine.config import opt_out_scope, report_scope
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.lease import turned_away
-from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, report_scope
+from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, Refused
 from tajo_pipelines.health import pause
 from tajo_pipelines.operations.preview import Change, changes
 from tajo_pipelines.rules.file import shared_account_problem
-from tajo_pipelines.state import bookmarks, cursors, directory, leases, runs, syncs
+from tajo_pipelines.state import bookmarks, cursors, directory, leases, runs, syncs, withdrawals
 from tajo_pipelines.state.leases import OWNED, Lease, LeaseState
 from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
@@ -43,18 +44,19 @@ def publish(
     """
     with Connection(sync) as connection:
         connection.require_secrets()
-        digest, shop_id, account_id = connection.digest, connection.shop.id, connection.account_id
+        digest, shop_id, account_id = sync.digest(connection), connection.shop.id, connection.account_id
         with sync.db.read() as tx:
             known = syncs.get(tx, sync.name)
         if is_named or digest != known.digest:
             _require_previewed(known, digest, digests)
         connection.require_scopes()
-        connection.require_target()
+        sync.kind.require_target(sync.rule, connection)
     recovery.advance(sync, sync.name, is_alive, actor="publish")
     pause.enforce(sync)
     with sync.db.write() as tx:
         lease, before = leases.lock(tx, sync.name), syncs.get(tx, sync.name)
         after = replace(before, digest=digest, terms=sync.terms, shop_id=shop_id, account_id=account_id)
+        after = replace(after, settings=sync.settings, proven_settings=sync.settings)
         is_new = digest != before.digest
         _require_allowed(before, after, lease, syncs.on_account(tx, account_id))
         if is_new:
@@ -63,7 +65,7 @@ def publish(
         if is_new or is_named:
             after = replace(after, published_after_run=runs.last_id(tx))
         if is_named:
-            after = replace(after, paused_at=None, pause_reason=None)
+            after = replace(after, paused_at=None, pause_reason=None, paused_by=None)
         syncs.change(tx, **vars(after))
     return Published(
         sync=sync.name,
@@ -111,9 +113,13 @@ def _is_same_pair(before: Publication, after: Publication) -> bool:
 
 
 def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
-    """A changed rule applies to every contact, but to orders only from here on."""
+    """A kind that sends history applies a changed rule to every record. Others apply it from here on."""
     keeps_schedule = is_same_pair and not sync.kind.sends_history
     cursors.reset(tx, sync.name, keep=Lane.SCHEDULED if keeps_schedule else None)
+    if not is_same_pair:
+        withdrawals.clear(tx, sync.name)
+        directory.clear(tx, opt_out_scope(sync.name))
+        bookmarks.drop(tx, opt_out_scope(sync.name))
     for scope in (sync.name, report_scope(sync.name)):
         bookmarks.drop(tx, scope, PROGRESS)
         if sync.kind.sends_history:

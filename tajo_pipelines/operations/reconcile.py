@@ -1,12 +1,17 @@
 """The sweep, as a run."""
 
+from contextlib import suppress
 from datetime import timedelta
 
-from tajo_pipelines.engine import publication
+from tajo_pipelines.engine import lifecycle, publication
+from tajo_pipelines.engine.config import report_scope
+from tajo_pipelines.engine.delivery import deliver
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.recovery import Liveness
-from tajo_pipelines.engine.run import Run
-from tajo_pipelines.engine.sweep import PROGRESS, Sweep, SweepProgress, report_scope
+from tajo_pipelines.engine.sweep import PROGRESS, Sweep, SweepProgress
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import BudgetSpent
+from tajo_pipelines.operations import opt_outs, running
 from tajo_pipelines.state import bookmarks, syncs
 from tajo_pipelines.state.runs import Lane
 
@@ -14,15 +19,32 @@ from tajo_pipelines.state.runs import Lane
 _SLACK = timedelta(minutes=30)
 
 
-def begin(sync: Sync, run_id: str, is_alive: Liveness, *, repair: bool, is_scheduled: bool = False) -> Run:
+def begin(
+    sync: Sync, run_id: str, is_alive: Liveness, *, repair: bool, is_scheduled: bool = False
+) -> ActiveRun:
     """A scheduled sweep keeps to the time budget, and so takes turns with the sync itself."""
+    running.save_settings(sync)
     lease_name = sync.name if repair else report_scope(sync.name)
-    return Run.begin(sync, run_id, Lane.UPKEEP, is_alive, lease_name=lease_name, is_timed=is_scheduled)
+    return lifecycle.begin(
+        sync, run_id, Lane.UPKEEP, sync.gate, is_alive, lease_name=lease_name, is_timed=is_scheduled
+    )
 
 
-def carry_out(run: Run) -> SweepProgress:
+def sweep(sync: Sync, run: ActiveRun, is_alive: Liveness) -> SweepProgress:
+    """Go on until the end or the budget, whichever comes first, and end the run."""
     with run.ending_on_error():
-        progress = Sweep(run, is_repairing=run.lease.name == run.sync.name).carry_out()
+        connection = run.attempts.call(run.connect)
+        connection.require_scopes()
+        frame = Sweep(connection, run.lease, run.scope, run.budget, sync.kind, sync.kind.differences)
+        is_finished = False
+        with (
+            opt_outs.taking_turns(run, is_alive, is_on=frame.progress.is_repairing) as turns,
+            suppress(BudgetSpent),
+        ):
+            deliver(run, sync.kind, lambda: sync.kind.sweep(sync.rule, frame), turns, is_sweep=True)
+            is_finished = True
+        progress = frame.close(is_finished=is_finished)
+        run.report.read = run.report.outcomes.total()
         run.finish()
     return progress
 

@@ -1,34 +1,17 @@
 """What became of each record, from our state alone."""
 
 from collections.abc import Iterator
-from datetime import datetime
-
-from pydantic import BaseModel
 
 from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.story import Row
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.rules.file import suggest
 from tajo_pipelines.state import records, syncs
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.records import Outcome
 
 # A stale version changes nothing, so no record is ever left with that outcome.
 _KEPT = [outcome.value for outcome in Outcome if outcome is not Outcome.STALE]
-
-
-class Row(BaseModel):
-    record_id: str
-    outcome: str
-    reason: str | None
-    detail: str | None
-    updated_at: datetime
-    """The newest version seen."""
-    written_at: datetime | None
-    """When Brevo last took a write for it."""
-
-    @classmethod
-    def of(cls, state: RecordState) -> "Row":
-        return cls.model_validate(state._asdict())
 
 
 def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) -> Iterator[list[Row]]:
@@ -38,12 +21,12 @@ def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) 
             "bad_usage", f"No record is kept with the outcome {outcome!r}.", suggest(outcome, _KEPT)
         )
     with sync.db.read() as tx:
-        book = publication.book(syncs.get(tx, sync.name))
+        scope = publication.record_scope(syncs.get(tx, sync.name))
 
     def after(record_id: str) -> list[Row]:
         with sync.db.read() as tx:
             return [
-                Row.of(s) for s in records.page(tx, book, after=record_id, outcome=outcome, reason=reason)
+                Row.of(s) for s in records.page(tx, scope, after=record_id, outcome=outcome, reason=reason)
             ]
 
     def walk(page: list[Row]) -> Iterator[list[Row]]:
@@ -57,4 +40,4 @@ def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) 
 
 def tally(sync: Sync) -> dict[tuple[str, str | None], int]:
     with sync.db.read() as tx:
-        return records.tally(tx, publication.book(syncs.get(tx, sync.name)))
+        return records.tally(tx, publication.record_scope(syncs.get(tx, sync.name)))

@@ -1,20 +1,22 @@
 """Sending the rejected records again, as Shopify has them now."""
 
 from collections import Counter
+from collections.abc import Iterator
 from uuid import uuid4
 
 from pydantic import BaseModel
 
-from tajo_pipelines.engine import withdrawals
-from tajo_pipelines.engine.delivery import deliver_now, deliveries_of
+from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine.delivery import deliver
+from tajo_pipelines.engine.items import Chunk, deliveries_of
+from tajo_pipelines.engine.mapping import read_by_ids
 from tajo_pipelines.engine.recovery import Liveness
-from tajo_pipelines.engine.run import Run
-from tajo_pipelines.engine.sweep import read_afresh
+from tajo_pipelines.engine.story import Row
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.operations import records
-from tajo_pipelines.operations.records import Row
+from tajo_pipelines.operations import opt_outs, records, running
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.schema import slices
 
 _EXAMPLES = 10
 
@@ -32,23 +34,36 @@ class Retried(BaseModel):
 
 
 def retry(sync: Sync, is_alive: Liveness = lambda run_id: None) -> Retried:
-    run = Run.begin(sync, f"retry-{uuid4()}", Lane.UPKEEP, is_alive)
+    running.save_settings(sync)
+    run = lifecycle.begin(sync, f"retry-{uuid4()}", Lane.UPKEEP, sync.gate, is_alive)
     with run.ending_on_error():
-        withdrawals.put_first(run)
-        total, asked = _count_rejected(sync), 0
-        for page in records.pages(sync, outcome=Outcome.REJECTED):
-            run.attempt(lambda: run.connection.require_scopes())
-            items, read_at = read_afresh(run, [row.record_id for row in page])
-            deliver_now(run, deliveries_of(items, read_at, run.id, page[0].record_id, is_forced=True))
-            asked += len(page)
-            sync.host.progress("Retrying", asked, total)
+        ids = [row.record_id for page in records.pages(sync, outcome=Outcome.REJECTED) for row in page]
+        left = list(slices(ids))
+
+        def chunks() -> Iterator[Chunk]:
+            while left:
+                run.connect().require_scopes()
+                items, read_at = read_by_ids(run.connect(), sync.kind, left[0])
+                left.pop(0)
+                run.report.read += len(items)
+                yield Chunk(deliveries_of(items, read_at, is_forced=True))
+
+        with opt_outs.taking_turns(run, is_alive) as turns:
+            if ids:
+                deliver(
+                    run,
+                    sync.kind,
+                    chunks,
+                    turns,
+                    show_progress=lambda n: sync.host.progress("Retrying", n, len(ids)),
+                )
         run.finish()
     return Retried(
         sync=sync.name,
         retried=run.report.read,
         outcomes=+run.report.outcomes,
         reasons=run.report.reasons,
-        gone=asked - run.report.read,
+        gone=len(ids) - run.report.read,
         still_rejected=_count_rejected(sync),
         examples=next(records.pages(sync, outcome=Outcome.REJECTED), [])[:_EXAMPLES],
     )

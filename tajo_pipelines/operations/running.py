@@ -1,56 +1,122 @@
 """A run from start to end, in the steps that Dagster takes one by one: begin, read, write."""
 
-from tajo_pipelines.engine import publication, recovery, withdrawals
+import logging
+
+from tajo_pipelines.engine import estimate, lifecycle, recovery
+from tajo_pipelines.engine.budget import spent
 from tajo_pipelines.engine.delivery import deliver
-from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.run import Run
-from tajo_pipelines.engine.staged import MappedRead, StagedRead
+from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine.staged import MappedRead, StagedWork
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import BudgetSpent, Collision, Refused
 from tajo_pipelines.health import pause
-from tajo_pipelines.state import leases, syncs
+from tajo_pipelines.operations import opt_outs
+from tajo_pipelines.state import leases, runs, staging, syncs
 from tajo_pipelines.state.runs import Lane, Report
+
+# A scheduled run that reads no more than this has the newest opt-outs at hand, and sends them first itself.
+_SHORT_RUN_RECORDS = 250
 
 
 def require_runnable(sync: Sync) -> None:
     """Whether a run is worth launching. The run proves it again."""
     pause.enforce(sync)
     with sync.db.read() as tx:
-        refusal, lease = publication.refusal(sync.terms, syncs.get(tx, sync.name)), leases.get(tx, sync.name)
-    if refusal or lease.state == leases.LeaseState.MANUAL_REVIEW:
-        raise refusal or turned_away(lease)
+        sync.gate(tx)
+        if (lease := leases.get(tx, sync.name)).state == leases.LeaseState.MANUAL_REVIEW:
+            raise turned_away(lease)
 
 
-def begin(sync: Sync, run_id: str, lane: Lane, is_alive: recovery.Liveness, *, readers: int = 1) -> Run:
+def begin(
+    sync: Sync,
+    run_id: str,
+    lane: Lane,
+    is_alive: Liveness,
+    *,
+    readers: int = 0,
+    log: logging.Logger = opt_outs.LOG,
+) -> ActiveRun:
+    """Take the lease. A tick that is turned away delivers the waiting opt-outs, and then raises why."""
     # A dead run counts as a failure only once recovery has seen it, and it may be the one that pauses.
-    recovery.advance(sync, sync.name, is_alive, actor=f"run {run_id}")
+    recovery.advance_all(sync, is_alive, actor=f"run {run_id}")
     pause.enforce(sync)
-    return Run.begin(sync, run_id, lane, is_alive, readers=readers)
+    save_settings(sync)
+    try:
+        return lifecycle.begin(sync, run_id, lane, sync.gate, is_alive, readers=readers)
+    except Refused as refusal:
+        is_stopped = not isinstance(refusal, Collision)
+        if lane is Lane.SCHEDULED and (
+            done := opt_outs.run_pass(sync.host, sync.name, run_id, is_alive, is_stopped=is_stopped, log=log)
+        ):
+            done.add_to(report := Report())
+            with sync.db.write() as tx:
+                runs.replace_report(tx, run_id, sync.name, report)
+        raise
 
 
-def read(run: Run, request: Request | None = None, *, delivers: bool = True) -> Read:
-    """Nothing is asked of Shopify until the read is staged."""
-    if delivers and not (request and request.limit):
-        withdrawals.put_first(run)
-    return Read(run, request)
+def save_settings(sync: Sync) -> None:
+    with sync.db.read() as tx:
+        published = syncs.get(tx, sync.name)
+    if published.digest and published.settings != sync.settings:
+        with sync.db.write() as tx:
+            syncs.change(tx, sync.name, settings=sync.settings)
 
 
-def write(run: Run, mapped: MappedRead) -> None:
-    if not run.report.is_test_batch:
-        withdrawals.put_first(run)
-    deliver(run, mapped)
-    mapped.staged.release(run)
-    run.finish()
+def read(source: Read, is_alive: Liveness, *, delivers: bool = True) -> None:
+    """Stage the read. A run that delivers nothing ends here, and moves no cursor."""
+    run, is_on = source.run, delivers and not source.limit
+    with opt_outs.taking_turns(run, is_alive, is_on=is_on, is_last_step=False) as turns:
+        for _ in source.stage():
+            turns.is_behind |= source.records > _SHORT_RUN_RECORDS
+            run.attempts.call(turns, False)
+    if not delivers:
+        _finish(run)
 
 
-def end_without_writing(run: Run) -> None:
-    """For a run that only reads. No cursor moves."""
-    if not run.readers:
-        StagedRead.find(run.sync, run.id).release(run)
-    run.finish()
+def write(run: ActiveRun, mapped: MappedRead, is_alive: Liveness) -> None:
+    """Deliver the read, and end the run. At its budget, a backfill fails and a tick just stops."""
+    sync, staged, report = mapped.staged.sync, mapped.staged.summary, run.report
+    is_scheduled, is_delivered = run.lane is Lane.SCHEDULED, True
+
+    def show_progress(settled: int) -> None:
+        sync.host.progress("Writing to Brevo", settled, staged.records)
+
+    with opt_outs.taking_turns(run, is_alive, is_on=not staged.is_test_batch) as turns:
+        # A record may take a look-up and a write.
+        is_short = (
+            staged.records <= _SHORT_RUN_RECORDS and 2 * staged.estimated_writes < run.budget.requests_left
+        )
+        turns.is_behind |= not (staged.is_whole and is_short)
+        try:
+            deliver(run, sync.kind, StagedWork(run, mapped).chunks, turns, show_progress=show_progress)
+        except BudgetSpent:
+            if not is_scheduled:
+                raise
+            is_delivered, turns.is_behind = False, True
+    is_caught_up = report.is_caught_up = is_delivered and staged.is_whole
+    report.count_rest_as_pending()
+    if is_scheduled:
+        share = run.budget.writes / staged.estimated_writes if is_delivered and staged.estimated_writes else 1
+        with run.lease.write() as tx:
+            estimate.leave_note(
+                tx, sync.name, is_caught_up=is_caught_up, imported=report.imported, write_share=share
+            )
+    elif not (is_caught_up or staged.is_test_batch):
+        raise spent("requests or writes")
+    _finish(run)
 
 
 def in_words(report: Report) -> str:
     counts = ", ".join(f"{count:,} {outcome}" for outcome, count in report.counts().items() if count)
     return counts or "quiet"
+
+
+def _finish(run: ActiveRun) -> None:
+    with run.lease.write() as tx:
+        record = runs.get(tx, run.id, run.sync.name)
+        if not (record and record.readers):
+            staging.drop(tx, run.sync.name, run.id)
+    run.finish()

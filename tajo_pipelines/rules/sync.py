@@ -1,7 +1,7 @@
 """The settings that every kind of sync has. Each kind adds its own."""
 
 from datetime import date
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -35,7 +35,7 @@ class ReadSettings(Section):
     recheck_seconds: Pause = 10
     """Wait before reading again when Shopify's count contradicts a scan."""
     withdrawals_every_seconds: Seconds = 300
-    """How often a long run looks for new withdrawals."""
+    """How often a long run gives the opt-out lane a turn."""
 
 
 class HealthSettings(Section):
@@ -65,6 +65,11 @@ class RetentionSettings(Section):
 
 
 class SyncRule(Section):
+    fixed_terms: ClassVar[tuple[str, ...]] = ("kind", "require_double_opt_in")
+    """The keys that every digest of this kind covers. Adding one would make every published sync a draft."""
+    optional_terms: ClassVar[tuple[str, ...]] = ()
+    """The keys that a digest covers only while they differ from their default. A new key goes here."""
+
     kind: str
     shop: str
     """A name under `shops`."""
@@ -93,4 +98,5 @@ class SyncRule(Section):
 
     def terms(self) -> dict[str, Any]:
         """Whatever decides what is written. The digest covers this and no other setting."""
-        return {"kind": self.kind, "require_double_opt_in": self.require_double_opt_in}
+        fixed = self.model_dump(mode="json", include=set(self.fixed_terms))
+        return fixed | self.model_dump(mode="json", include=set(self.optional_terms), exclude_defaults=True)

@@ -1,12 +1,12 @@
 """One GraphQL call: authenticated, paced by its cost, and either sound or an error."""
 
+import json
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 import httpx
-from pydantic_core import from_json
 
 from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
 from tajo_pipelines.clock import Clock
@@ -127,7 +127,8 @@ class ShopifyClient:
 
 def _json(response: httpx.Response) -> dict[str, Any]:
     try:
-        return dict(from_json(response.content))
+        # Not pydantic's parser, which refuses the whole page for one lone surrogate in one name.
+        return dict(json.loads(response.content))
     except (ValueError, TypeError):
         raise Retry("shopify_bad_reply", "Shopify's reply was cut off, or was not JSON.") from None
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from tajo_pipelines.errors import Retry
@@ -26,15 +26,16 @@ class Model(BaseModel):
 def expecting_shape() -> Iterator[None]:
     try:
         yield
-    except ValidationError as error:
-        field = ".".join(map(str, error.errors()[0]["loc"]))
-        raise Retry("shopify_bad_reply", f"Shopify sent a record with an unexpected `{field}`.") from None
     except (KeyError, TypeError, ValueError):
         raise Retry("shopify_bad_reply", "Shopify's reply lacks a part that was asked for.") from None
 
 
-def updated_at(node: Node) -> datetime:
-    return datetime.fromisoformat(node["updatedAt"])
+def updated_at(node: Node) -> datetime | None:
+    """None for a record without a usable time. It is rejected when it is mapped, and its page goes on."""
+    try:
+        return datetime.fromisoformat(node["updatedAt"])
+    except (KeyError, TypeError, ValueError):
+        return None
 
 
 @dataclass(frozen=True)
@@ -50,11 +51,17 @@ class Source:
     """A scope without which records over so many days old are hidden, with no error."""
     complete: Callable[["Reader", Node], Node | None] = lambda reader, node: node
     """Fetches what did not fit in the page. None if the record has gone since."""
+    label: str = ""
+    """Names the queries, where one type is read in more than one way."""
+
+    @property
+    def query_name(self) -> str:
+        return self.label or f"{self.type_name}s"
 
     @property
     def page_query(self) -> str:
         return f"""
-query {self.type_name}sPage($first: Int!, $after: String, $filter: String, \
+query {self.query_name}Page($first: Int!, $after: String, $filter: String, \
 $sort: {self.type_name}SortKeys!, $reverse: Boolean!) {{
   {self.name}(first: $first, after: $after, query: $filter, sortKey: $sort, reverse: $reverse) {{
     nodes {{ {self.fields} }}
@@ -65,14 +72,14 @@ $sort: {self.type_name}SortKeys!, $reverse: Boolean!) {{
     @property
     def by_ids_query(self) -> str:
         return f"""
-query {self.type_name}sByIds($ids: [ID!]!) {{
+query {self.query_name}ByIds($ids: [ID!]!) {{
   nodes(ids: $ids) {{ ... on {self.type_name} {{ {self.fields} }} }}
 }}"""
 
     @property
-    def witness_query(self) -> str:
+    def count_query(self) -> str:
         return f"""
-query {self.type_name}sCount($filter: String) {{
+query {self.query_name}Count($filter: String) {{
   matching: {self.name}Count(query: $filter, limit: null) {{ count }}
   any: {self.name}Count(limit: 1) {{ count }}
   newest: {self.name}(first: 1, sortKey: UPDATED_AT, reverse: true) {{ nodes {{ id updatedAt }} }}
@@ -88,8 +95,8 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Testimony:
-    """What Shopify says of its records by other means than listing them."""
+class CountSnapshot:
+    """Shopify's count for a filter, and its newest record, at one moment."""
 
     count: int
     has_any: bool
@@ -155,12 +162,16 @@ class Reader:
                 raise Retry("shopify_bad_reply", "Shopify did not answer for every id.")
             return Page(self._completed(reply.data["nodes"]), None, False, reply.at)
 
-    def testimony(self, filter_: str | None) -> Testimony:
-        reply = self.client.query(self.source.witness_query, filter=filter_)
+    def count(self, filter_: str | None) -> CountSnapshot:
+        reply = self.client.query(self.source.count_query, filter=filter_)
         with expecting_shape():
             data = reply.data
-            newest = next(((node["id"], updated_at(node)) for node in data["newest"]["nodes"]), None)
-            return Testimony(data["matching"]["count"], data["any"]["count"] > 0, newest, reply.at)
+            dated = ((node["id"], updated_at(node)) for node in data["newest"]["nodes"])
+            # Without a usable time it counts as just changed, and so proves nothing about a scan.
+            newest = next(((id_, at or reply.at) for id_, at in dated), None)
+            return CountSnapshot(data["matching"]["count"], data["any"]["count"] > 0, newest, reply.at)
 
     def _completed(self, nodes: list[Node | None]) -> list[Node]:
+        if not all(isinstance(node["id"], str) for node in nodes if node):
+            raise Retry("shopify_bad_reply", "Shopify sent a record without an id.")
         return [whole for node in nodes if node and (whole := self.source.complete(self, node))]

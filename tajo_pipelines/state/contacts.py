@@ -36,6 +36,9 @@ class ChannelState(BaseModel, frozen=True):
     is_granted: bool = False
     """We made it mailable, or put it on a list."""
 
+    def is_blocked_since(self, earlier: "ChannelState") -> bool:
+        return self.block is Block.OURS and self.blocked_at != earlier.blocked_at
+
 
 class ContactState(BaseModel, frozen=True):
     address: str
@@ -109,11 +112,34 @@ def add(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
 
 def replace(tx: Tx, account_id: str, state: ContactState) -> bool:
     """Save it, unless another sync has changed it since it was loaded."""
-    row = _row(account_id, state)
     if state.revision == 0:
-        return try_insert(tx, table, row)
+        return try_insert(tx, table, _row(account_id, state))
+    return tx.execute(_replace, _replacement(account_id, state)).rowcount == 1
+
+
+def replace_many(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
+    """`replace`, for states that were all loaded from this table."""
+    if states:
+        tx.execute(_replace, [_replacement(account_id, state) for state in states])
+
+
+def _replacement(account_id: str, state: ContactState) -> dict[str, Any]:
     loaded = {"of_account": account_id, "of_address": state.address, "of_revision": state.revision}
-    return tx.execute(_replace, row | loaded).rowcount == 1
+    return _row(account_id, state) | loaded
+
+
+def save_after_call(tx: Tx, account_id: str, state: ContactState) -> None:
+    """Save what a confirmed write has made true.
+
+    Another run may have looked at the contact while the call was in flight, and saved what it saw. That is
+    out of date now and is overwritten, unless that run blocked the contact too.
+    """
+    if replace(tx, account_id, state):
+        return
+    for stored in at_addresses(tx, account_id, [state.address]):
+        pairs = ((stored.email, state.email), (stored.sms, state.sms))
+        if not any(theirs.is_blocked_since(ours) for theirs, ours in pairs):
+            save(tx, account_id, [state.model_copy(update={"revision": stored.revision})])
 
 
 def drop(tx: Tx, account_id: str, addresses: Sequence[str]) -> None:

@@ -23,10 +23,10 @@ class Scan(BaseModel, frozen=True):
     until: datetime | None
     began_at: datetime
     expected: int = 0
-    """The witness's count before the first page."""
+    """Shopify's count before the first page."""
     seen: int = 0
     unseen_newest: str | None = None
-    """The witness's newest record, until a page shows it."""
+    """The newest record that Shopify named with that count, until a page shows it."""
     page_cursor: str | None = None
     settled_at: datetime | None = None
     """Everything changed before this has been read."""

@@ -21,7 +21,7 @@ table = sa.Table(
 )
 
 
-class Seen(BaseModel, frozen=True):
+class BrevoSnapshot(BaseModel, frozen=True):
     """A contact as Brevo showed it, with the address and every value hashed."""
 
     contact_id: int
@@ -35,7 +35,7 @@ class Seen(BaseModel, frozen=True):
     values: dict[str, str]
 
 
-def add(tx: Tx, scope: str, contacts: Sequence[Seen]) -> None:
+def add(tx: Tx, scope: str, contacts: Sequence[BrevoSnapshot]) -> None:
     rows = [
         {
             "scope": scope,
@@ -49,10 +49,10 @@ def add(tx: Tx, scope: str, contacts: Sequence[Seen]) -> None:
     upsert(tx, table, rows)
 
 
-def at_addresses(tx: Tx, scope: str, addresses: Sequence[str]) -> dict[str, Seen]:
+def at_addresses(tx: Tx, scope: str, addresses: Sequence[str]) -> dict[str, BrevoSnapshot]:
     query = sa.select(table.c.address, table.c.contact).where(table.c.scope == scope)
     return {
-        address: Seen.model_validate_json(contact)
+        address: BrevoSnapshot.model_validate_json(contact)
         for part in slices(addresses)
         for address, contact in tx.execute(query.where(table.c.address.in_(part)))
     }

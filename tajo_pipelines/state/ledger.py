@@ -1,12 +1,12 @@
-"""The journal: one row per delivery key. A key that is not done is in doubt, and never expires."""
+"""The ledger: one row per delivery key. A key that is not done is in doubt, and never expires."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 import sqlalchemy as sa
 
-from tajo_pipelines.state.schema import Moment, Tx, metadata, upsert
+from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
 
 table = sa.Table(
     "tajo_ledger",
@@ -18,13 +18,14 @@ table = sa.Table(
     sa.Column("is_sensitive", sa.Boolean, nullable=False),
     sa.Column("reserved_at", Moment, nullable=False),
     sa.Column("done_at", Moment),
+    sa.Column("is_confirmed", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "sync", "done_at", "record_id"),
 )
 _open = sa.and_(table.c.sync == sa.bindparam("of_sync"), table.c.done_at.is_(None))
 _close = (
     table.update()
     .where(_open, table.c.record_id == sa.bindparam("of_record"))
-    .values(done_at=sa.bindparam("at", type_=Moment))
+    .values(done_at=sa.bindparam("at", type_=Moment), is_confirmed=table.c.key == sa.bindparam("confirmed"))
 )
 
 
@@ -37,6 +38,8 @@ class Reservation:
     is_sensitive: bool
     reserved_at: datetime
     done_at: datetime | None = None
+    is_confirmed: bool = False
+    """Brevo took this very write. A key is also done when Brevo refused it, or a later write replaced it."""
 
 
 def reserve(tx: Tx, reservations: Sequence[Reservation]) -> None:
@@ -53,10 +56,35 @@ def clear_sensitive(tx: Tx, keys: Sequence[str]) -> None:
     tx.execute(table.update().where(table.c.key.in_(keys)).values(is_sensitive=False))
 
 
-def close(tx: Tx, sync: str, record_ids: Sequence[str], at: datetime) -> None:
-    """Mark every open key of these records done: a settled record answers its earlier doubts too."""
+def close(
+    tx: Tx, sync: str, record_ids: Sequence[str], at: datetime, confirmed: Mapping[str, str] | None = None
+) -> None:
+    """Mark every open key of these records done: a settled record answers its earlier doubts too.
+
+    `confirmed` gives, by record, the key of the write that Brevo took.
+    """
+    keys = confirmed or {}
     if record_ids:
-        tx.execute(_close, [{"of_sync": sync, "of_record": id_, "at": at} for id_ in record_ids])
+        rows = [
+            {"of_sync": sync, "of_record": id_, "at": at, "confirmed": keys.get(id_, "")}
+            for id_ in record_ids
+        ]
+        tx.execute(_close, rows)
+
+
+def close_keys(tx: Tx, keys: Sequence[str], at: datetime) -> None:
+    if keys:
+        tx.execute(table.update().where(table.c.key.in_(keys)).values(done_at=at))
+
+
+def confirmed(tx: Tx, keys: Sequence[str]) -> set[str]:
+    query = sa.select(table.c.key).where(table.c.is_confirmed)
+    return {key for part in slices(keys) for key in tx.scalars(query.where(table.c.key.in_(part)))}
+
+
+def open_keys(tx: Tx, sync: str, record_ids: Sequence[str]) -> list[Reservation]:
+    query = table.select().where(_open, table.c.record_id.in_(record_ids))
+    return [Reservation(*row) for row in tx.execute(query, {"of_sync": sync})]
 
 
 def doubted(tx: Tx, sync: str, record_ids: Sequence[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""The balance: the newest version seen of each record, and what became of it. Kept for good."""
+"""Record state: the newest version seen of each record, and what became of it. Kept for good."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -8,6 +8,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
+
+OVERWRITTEN = ""
+"""In place of a confirmed payload: something else may have been written since."""
 
 
 class Outcome(StrEnum):
@@ -39,7 +42,7 @@ table = sa.Table(
 _columns = sa.select(*list(table.c)[2:])
 
 
-class Book(NamedTuple):
+class RecordScope(NamedTuple):
     """One sync's records for one shop and Brevo account."""
 
     sync: str
@@ -57,36 +60,36 @@ class RecordState(NamedTuple):
     settled_hash: str | None = None
     """The payload that the outcome is about."""
     confirmed_hash: str | None = None
-    """The payload that Brevo holds."""
+    """The payload that Brevo holds, or OVERWRITTEN."""
     written_at: datetime | None = None
     receipt: str | None = None
     """While a write is only accepted: what reading it back must show."""
 
 
-def within(book: Book) -> sa.ColumnElement[bool]:
-    return sa.and_(table.c.sync == book.sync, table.c.pair == book.pair)
+def within(scope: RecordScope) -> sa.ColumnElement[bool]:
+    return sa.and_(table.c.sync == scope.sync, table.c.pair == scope.pair)
 
 
-def get_many(tx: Tx, book: Book, record_ids: Sequence[str]) -> dict[str, RecordState]:
-    query = _columns.where(within(book), table.c.record_id.in_(sa.bindparam("ids", expanding=True)))
+def get_many(tx: Tx, scope: RecordScope, record_ids: Sequence[str]) -> dict[str, RecordState]:
+    query = _columns.where(within(scope), table.c.record_id.in_(sa.bindparam("ids", expanding=True)))
     return {
         row[0]: RecordState(*row) for ids in slices(record_ids) for row in tx.execute(query, {"ids": ids})
     }
 
 
-def save(tx: Tx, book: Book, states: Sequence[RecordState]) -> None:
-    upsert(tx, table, [{"sync": book.sync, "pair": book.pair, **state._asdict()} for state in states])
+def save(tx: Tx, scope: RecordScope, states: Sequence[RecordState]) -> None:
+    upsert(tx, table, [{"sync": scope.sync, "pair": scope.pair, **state._asdict()} for state in states])
 
 
-def change(tx: Tx, book: Book, record_ids: Sequence[str], **columns: object) -> None:
+def change(tx: Tx, scope: RecordScope, record_ids: Sequence[str], **columns: object) -> None:
     for ids in slices(record_ids):
-        tx.execute(table.update().where(within(book), table.c.record_id.in_(ids)).values(**columns))
+        tx.execute(table.update().where(within(scope), table.c.record_id.in_(ids)).values(**columns))
 
 
 def page(
-    tx: Tx, book: Book, *, after: str = "", outcome: str | None = None, reason: str | None = None
+    tx: Tx, scope: RecordScope, *, after: str = "", outcome: str | None = None, reason: str | None = None
 ) -> list[RecordState]:
-    query = _columns.where(within(book), table.c.record_id > after)
+    query = _columns.where(within(scope), table.c.record_id > after)
     if outcome:
         query = query.where(table.c.outcome == outcome)
     if reason:
@@ -94,15 +97,8 @@ def page(
     return [RecordState(*row) for row in tx.execute(query.order_by(table.c.record_id).limit(1_000))]
 
 
-def tally(tx: Tx, book: Book) -> dict[tuple[str, str | None], int]:
+def tally(tx: Tx, scope: RecordScope) -> dict[tuple[str, str | None], int]:
     """How many records have each outcome and reason."""
     keys = (table.c.outcome, table.c.reason)
-    rows = tx.execute(sa.select(*keys, sa.func.count()).where(within(book)).group_by(*keys))
+    rows = tx.execute(sa.select(*keys, sa.func.count()).where(within(scope)).group_by(*keys))
     return {(outcome, reason): count for outcome, reason, count in rows}
-
-
-def count_failed_withdrawals(tx: Tx, book: Book) -> int:
-    query = sa.select(sa.func.count()).where(
-        within(book), table.c.is_withdrawal, table.c.outcome == Outcome.REJECTED
-    )
-    return tx.execute(query).scalar_one()

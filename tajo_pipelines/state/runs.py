@@ -19,6 +19,7 @@ class Lane(StrEnum):
     MANUAL = "manual"
     UPKEEP = "upkeep"
     """Sweeps, retries and erasures: work that follows no cursor."""
+    OPT_OUTS = "opt_outs"
 
 
 class Status(StrEnum):
@@ -31,21 +32,24 @@ class Status(StrEnum):
 
 
 class Report(BaseModel):
-    """What a run has done so far. Saved between steps, which may be in different processes."""
+    """What a run has done so far, for people and checks to read."""
 
     read: int = 0
     changed: int = 0
     outcomes: Counter[str] = Field(default_factory=Counter)
     reasons: Counter[str] = Field(default_factory=Counter)
     withdrawals: int = 0
-    """Delivered ahead of their turn, and not counted above."""
+    """Opt-outs that the opt-out lane delivered during the run. They are not counted above."""
+    opt_outs_waiting: int | None = None
+    """How many the lane left undelivered. None if it did not run."""
+    opt_out_error: str | None = None
     calls: Counter[str] = Field(default_factory=Counter)
     writes: int = 0
     imported: int = 0
     attempts: int = 1
     waited_seconds: float = 0
     witness: str | None = None
-    """agreed, quiet or unreadable; None until a read has ended."""
+    """The count check's verdict: agreed, quiet or unreadable. None until a read has ended."""
     witness_expected: int = 0
     witness_seen: int = 0
     is_read_whole: bool = False
@@ -66,6 +70,17 @@ class Report(BaseModel):
             self.outcomes[Outcome.PENDING.value] += rest
 
 
+class Staged(BaseModel, frozen=True):
+    """What a run's read hands to its later steps, which may be in other processes."""
+
+    batches: int
+    records: int
+    is_whole: bool
+    is_test_batch: bool
+    days: tuple[date, date]
+    estimated_writes: int
+
+
 table = sa.Table(
     "tajo_runs",
     metadata,
@@ -81,6 +96,7 @@ table = sa.Table(
     sa.Column("changed", sa.Integer, nullable=False),
     sa.Column("readers", sa.Integer, nullable=False),
     sa.Column("report", sa.Text, nullable=False),
+    sa.Column("staged", sa.Text),
     sa.Index(None, "run_id", "sync", unique=True),
     sa.Index(None, "sync", "id"),
     sqlite_autoincrement=True,
@@ -100,12 +116,14 @@ class RunRecord:
     error: str | None
     changed: int
     readers: int
-    """Steps that have yet to load the staged read."""
+    """How many of the user's own assets load the staged read."""
     report: Report
+    staged: Staged | None
 
 
 def _record(row: sa.Row[Any]) -> RunRecord:
-    return RunRecord(**{**row._asdict(), "report": Report.model_validate_json(row.report)})
+    staged = row.staged and Staged.model_validate_json(row.staged)
+    return RunRecord(**{**row._asdict(), "report": Report.model_validate_json(row.report), "staged": staged})
 
 
 def _one(run_id: str, sync: str) -> sa.ColumnElement[bool]:
@@ -118,7 +136,7 @@ def start(tx: Tx, run_id: str, sync: str, lane: Lane, at: datetime, readers: int
 
 
 def change(tx: Tx, run_id: str, sync: str, report: Report | None = None, **columns: object) -> None:
-    """A finished run's row never changes again."""
+    """It leaves a finished run's row alone."""
     if report:
         columns |= {"report": report.model_dump_json(), "changed": report.changed}
     tx.execute(table.update().where(_one(run_id, sync), table.c.status == Status.RUNNING).values(**columns))
@@ -135,9 +153,15 @@ def without_lease(tx: Tx, sync: str, started_before: datetime) -> list[str]:
     return list(tx.scalars(query))
 
 
-def count_off_reader(tx: Tx, run_id: str, sync: str) -> int:
-    statement = table.update().where(_one(run_id, sync)).values(readers=table.c.readers - 1)
-    return tx.scalar(statement.returning(table.c.readers)) or 0
+def started_by(tx: Tx, run_id: str, sync_names: list[str]) -> list[RunRecord]:
+    """The runs of one Dagster run. Those after its first have its id, a colon and a suffix."""
+    is_its = (table.c.run_id == run_id) | table.c.run_id.startswith(f"{run_id}:", autoescape=True)
+    return [_record(row) for row in tx.execute(table.select().where(table.c.sync.in_(sync_names), is_its))]
+
+
+def replace_report(tx: Tx, run_id: str, sync: str, report: Report) -> None:
+    """For a tick that was turned away, and then gave the opt-out lane its turn."""
+    tx.execute(table.update().where(_one(run_id, sync)).values(report=report.model_dump_json()))
 
 
 def get(tx: Tx, run_id: str, sync: str) -> RunRecord | None:

@@ -1,5 +1,6 @@
 """Batches between the read and the delivery. The only table that holds personal data."""
 
+import json
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any
@@ -27,7 +28,6 @@ class Batch(BaseModel, frozen=True):
 
     nodes: SkipValidation[list[dict[str, Any]]]
     read_at: datetime
-    page_cursor: str | None = None
     cursor_after: Cursor | None = None
     """Where the lane stands once every record here is settled."""
 
@@ -38,19 +38,14 @@ def _of(sync: str, run_id: str) -> sa.ColumnElement[bool]:
 
 def put(tx: Tx, sync: str, run_id: str, number: int, batch: Batch, at: datetime) -> None:
     key = {"sync": sync, "run_id": run_id, "number": number}
-    upsert(tx, table, [{**key, "staged_at": at, "size": len(batch.nodes), "batch": batch.model_dump_json()}])
+    # Escaped to ASCII, so that a NUL or a lone surrogate in one record cannot stop the whole page.
+    content = json.dumps(batch.model_dump(mode="json", exclude={"nodes"}) | {"nodes": batch.nodes})
+    upsert(tx, table, [{**key, "staged_at": at, "size": len(batch.nodes), "batch": content}])
 
 
 def get(tx: Tx, sync: str, run_id: str, number: int) -> Batch | None:
     saved = tx.scalar(sa.select(table.c.batch).where(_of(sync, run_id), table.c.number == number))
-    return Batch.model_validate_json(saved) if saved else None
-
-
-def size(tx: Tx, sync: str, run_id: str) -> tuple[int, int]:
-    """How many batches and records a run has staged."""
-    query = sa.select(sa.func.count(), sa.func.sum(table.c.size)).where(_of(sync, run_id))
-    batches, records = tx.execute(query).one()
-    return batches, records or 0
+    return Batch.model_validate(json.loads(saved)) if saved else None
 
 
 def run_ids(tx: Tx, sync: str) -> list[str]:

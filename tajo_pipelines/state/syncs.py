@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 import sqlalchemy as sa
@@ -22,7 +23,16 @@ table = sa.Table(
     sa.Column("published_after_run", sa.BigInteger),
     sa.Column("paused_at", Moment),
     sa.Column("pause_reason", sa.Text),
+    sa.Column("paused_by", sa.Text),
+    sa.Column("settings", sa.JSON),
+    sa.Column("proven_settings", sa.JSON),
 )
+
+
+class PausedBy(StrEnum):
+    PERSON = "person"
+    """`tajo pause`, the emergency stop. It holds back opt-outs too."""
+    FAILURES = "failures"
 
 
 @dataclass(frozen=True)
@@ -38,6 +48,11 @@ class Publication:
     published_after_run: int | None = None
     paused_at: datetime | None = None
     pause_reason: str | None = None
+    paused_by: str | None = None
+    settings: dict[str, Any] | None = None
+    """Connections and timings from the last valid tajo.yaml, without secrets. None if it lacks this sync."""
+    proven_settings: dict[str, Any] | None = None
+    """The last such settings that opened the published shop and account."""
 
 
 def get(tx: Tx, sync: str) -> Publication:
@@ -45,8 +60,13 @@ def get(tx: Tx, sync: str) -> Publication:
     return Publication(*row) if row else Publication(sync)
 
 
+def every(tx: Tx) -> list[Publication]:
+    return [Publication(*row) for row in tx.execute(table.select().order_by(table.c.sync))]
+
+
 def on_account(tx: Tx, account_id: str) -> list[Publication]:
-    return [Publication(*row) for row in tx.execute(table.select().where(table.c.account_id == account_id))]
+    query = table.select().where(table.c.account_id == account_id).order_by(table.c.sync)
+    return [Publication(*row) for row in tx.execute(query)]
 
 
 def change(tx: Tx, sync: str, **columns: object) -> None:

@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from tajo_pipelines.brevo import account, contacts, orders
-from tajo_pipelines.brevo.limits import Bucket, Stated, stated_in
+from tajo_pipelines.brevo.limits import ALLOWANCE, CONTACTS, Stated, stated_in
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.sandbox.faults import Status
@@ -58,13 +58,13 @@ def test_calls_go_at_the_plans_limit_and_are_never_throttled(world, brevo, windo
 @pytest.mark.parametrize(
     ("bucket", "limit", "remaining", "reset", "stated"),
     [
-        (Bucket.CONTACTS, "20", "0", "1", Stated(20, 1)),
-        (Bucket.CONTACTS, "10", "0", "900", Stated(10, 1)),  # a reset in milliseconds
-        (Bucket.CONTACTS, "1200", "750", "45", Stated(20)),  # a window of a minute
-        (Bucket.CONTACTS, "18000", "0", "45", Stated(5, 45)),
-        (Bucket.CONTACTS, "2", "1", "1", Stated(2)),
-        (Bucket.ALLOWANCE, "5000", "0", "1800000", Stated(5_000, 3_600)),
-        (Bucket.ORDERS, "many", "-1", "", Stated()),
+        (CONTACTS, "20", "0", "1", Stated(20, 1)),
+        (CONTACTS, "10", "0", "900", Stated(10, 1)),  # a reset in milliseconds
+        (CONTACTS, "1200", "750", "45", Stated(20)),  # a window of a minute
+        (CONTACTS, "18000", "0", "45", Stated(5, 45)),
+        (CONTACTS, "2", "1", "1", Stated(2)),
+        (ALLOWANCE, "5000", "0", "1800000", Stated(5_000, 3_600)),
+        (orders.LIVE_ORDERS, "many", "-1", "", Stated()),
     ],
 )
 def test_headers_are_read_without_knowing_their_window_or_unit(bucket, limit, remaining, reset, stated):
@@ -117,7 +117,7 @@ def test_threads_of_several_processes_never_get_the_same_turn(tmp_path, database
 def test_a_later_run_knows_the_limit_before_its_first_call(world, brevo, connect):
     world.account.plan = "extended"
     read(brevo)
-    assert connect(world).pacer.recall(Bucket.CONTACTS) == 60
+    assert connect(world).pacer.recall(CONTACTS) == 60
 
 
 def test_accounts_and_buckets_do_not_wait_for_each_other(world, brevo, connect):

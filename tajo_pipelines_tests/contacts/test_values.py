@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tajo_pipelines.contacts.fields import FIELDS
+from tajo_pipelines.kinds.contacts.fields import FIELDS
 
 from ..world import CONTACTS
 from .helpers import (

@@ -8,8 +8,8 @@ import pytest
 
 from tajo_pipelines import build_definitions
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.engine.staged import StagedRead
 
+from ..engine.support import staged_runs
 from .conftest import SOURCE, TARGET
 
 ROOT = Path(__file__).parents[2]
@@ -35,7 +35,14 @@ def test_the_definitions_load_with_no_secret_database_or_network(world, monkeypa
         "sweep_acme_orders_schedule": "7 * * * *",
     }
     assert {sensor.name: sensor.default_status.name for sensor in definitions.sensors} == dict.fromkeys(
-        ["tajo_run_failure", "tajo_zero_records", "tajo_freshness", "tajo_stale_leases"], "RUNNING"
+        [
+            "tajo_run_failure",
+            "tajo_zero_records",
+            "tajo_freshness",
+            "tajo_stale_leases",
+            "tajo_opt_outs_sensor",
+        ],
+        "RUNNING",
     )
     assert not (world.folder / "unused").exists()
 
@@ -91,7 +98,7 @@ def test_the_documented_asset_of_a_user_receives_the_read_as_a_frame(
 
     assert result.asset_materializations_for_node("subscribers")[0].metadata["subscribers"].value == 1
     assert len(world.account.contacts) == with_brevo
-    assert StagedRead.find(world.sync(), result.run_id).batches == 0
+    assert staged_runs(world) == []
 
 
 def job_in_processes(config):

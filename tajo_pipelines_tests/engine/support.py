@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
-from tajo_pipelines.state import cursors, runs
+from tajo_pipelines.state import cursors, runs, staging
 from tajo_pipelines.state.runs import Lane
 
 from ..world import CONTACTS, LIST_ID, ORDERS
@@ -116,3 +116,8 @@ def once(world, is_due, act):
 
 def nth_write(world, number):
     return lambda call: len(world.sandbox.writes()) >= number
+
+
+def staged_runs(world):
+    with world.db.read() as tx:
+        return staging.run_ids(tx, CONTACTS)

@@ -3,7 +3,7 @@ import pytest
 from tajo_pipelines.engine.housekeeping import expire_staging
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.sandbox import faults
-from tajo_pipelines.state import ledger, staging
+from tajo_pipelines.state import ledger
 
 from ..world import CONTACTS, ORDERS
 from .support import (
@@ -15,6 +15,7 @@ from .support import (
     missing,
     repeated_writes,
     set_pace,
+    staged_runs,
     start_with_backlog,
 )
 
@@ -145,11 +146,6 @@ def test_done_keys_go_after_seven_days_and_keys_in_doubt_never(each_world):
     assert kept_after(days=400) == [0, 1]
     world.backfill()
     assert len(world.sandbox.writes()) == 2
-
-
-def staged_runs(world):
-    with world.db.read() as tx:
-        return staging.run_ids(tx, CONTACTS)
 
 
 @pytest.mark.parametrize("budget", [{}, {"writes": 1}], ids=["caught up", "stopped at the budget"])

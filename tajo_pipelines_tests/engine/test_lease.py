@@ -40,7 +40,9 @@ def test_a_second_run_on_a_held_lease_ends_at_once_and_another_sync_is_not_held_
                 second()
             assert last_run(world).status == "skipped"
 
-        assert (world.sandbox.log, world.clock.sleeps) == ([], [])
+        # The tick gave the opt-out lane its turn, and read nothing else.
+        assert {call.operation for call in world.sandbox.log} == {"Preflight", "ConsentCount", "ConsentPage"}
+        assert world.clock.sleeps == []
         assert world.tick(ORDERS, after_minutes=0).is_caught_up
         holder.finish()
 

@@ -178,7 +178,7 @@ def test_an_address_change_in_doubt_is_in_manual_review_until_a_person_decides(e
     for attempt in (lambda: world.tick(after_minutes=60 * 24 * 8), world.backfill, world.sweep):
         with pytest.raises(Refused, match="tajo recover acme_contacts"):
             attempt()
-    assert world.sandbox.log == []
+    assert world.sandbox.writes() == []
     with pytest.raises(Refused, match="until a person decides"):
         world.publish(CONTACTS)
     assert path(examine(world)) == [*UNTIL_INSPECTED, "manual_review"]

@@ -2,7 +2,6 @@ from datetime import timedelta
 
 import pytest
 
-from tajo_pipelines.engine.sweep import Sweep
 from tajo_pipelines.errors import Stop, Unreadable
 from tajo_pipelines.operations import reconcile
 from tajo_pipelines.sandbox.faults import BlankPage, DropRecords, GraphQLError
@@ -61,11 +60,8 @@ def test_a_sweep_goes_on_from_its_last_chunk_after_a_crash(each_world):
             raise Crash
 
     world.sandbox.on_call = die_in_the_last_chunk
-    run = reconcile.begin(world.sync(), "doomed", world.is_alive, repair=True)
     with pytest.raises(Crash):
-        Sweep(run, is_repairing=True).carry_out()
-    run.close()
-    world.dead_runs.add("doomed")
+        world.sweep()
     world.sandbox.on_call, before = None, pages_read(world)
 
     progress = world.sweep()

@@ -6,7 +6,7 @@ import pytest
 from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import BudgetSpent, Stop
-from tajo_pipelines.orders.batches import Search
+from tajo_pipelines.kinds.orders.batches import Search
 from tajo_pipelines.sandbox.faults import LostReply
 from tajo_pipelines.shopify.ids import short_id
 

@@ -24,7 +24,7 @@ def mapped(world):
 
 @pytest.fixture
 def payload(read, mapped):
-    return lambda **fields: mapped(read(**fields)).wanted.payload
+    return lambda **fields: mapped(read(**fields)).desired.payload
 
 
 def test_an_order_carries_its_lines_coupons_and_billing_but_no_phone(world, read, mapped):
@@ -44,7 +44,7 @@ def test_an_order_carries_its_lines_coupons_and_billing_but_no_phone(world, read
             "phone": "+33612345678",
         },
     )
-    assert mapped(node).wanted.payload == {
+    assert mapped(node).desired.payload == {
         "id": short_id(node["id"]),
         "createdAt": "2026-06-14T12:00:00Z",
         "updatedAt": "2026-06-15T12:00:00Z",
@@ -83,7 +83,7 @@ def test_money_is_worked_out_in_decimals(payload, total, refunded, amount):
 def test_a_refund_or_removal_comes_off_once_however_shopify_totals_it(world, read, mapped, current, refunded):
     node = read(total="45.00", refunded=refunded)
     node["currentTotalPriceSet"]["shopMoney"]["amount"] = current
-    assert mapped(node).wanted.payload["amount"] == 35
+    assert mapped(node).desired.payload["amount"] == 35
     assert repr(world.sync(ORDERS).kind.row(node)["amount"].normalize()) == repr(Decimal(35))
 
 
@@ -110,14 +110,14 @@ def test_returned_units_leave_the_lines_unless_none_would_remain(payload, kept, 
 def test_a_line_with_no_product_goes_by_its_sku_or_its_own_id(read, mapped):
     custom = {"product_id": None, "variant_id": None}
     node = read(lines=[custom | {"sku": "GIFT"}, custom | {"sku": None}])
-    assert mapped(node).wanted.payload["products"] == [
+    assert mapped(node).desired.payload["products"] == [
         {"productId": product, "quantity": 1, "price": 25}
         for product in ("GIFT", f"line-{short_id(node['lineItems']['nodes'][1]['id'])}")
     ]
 
 
 def test_ids_are_opaque_text(read, mapped):
-    assert mapped(read() | {"id": "gid://shopify/Order/0a7-Zz"}).wanted.payload["id"] == "0a7-Zz"
+    assert mapped(read() | {"id": "gid://shopify/Order/0a7-Zz"}).desired.payload["id"] == "0a7-Zz"
 
 
 def test_a_test_order_is_filtered(read, mapped):

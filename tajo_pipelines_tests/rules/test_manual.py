@@ -6,8 +6,8 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
-from tajo_pipelines.contacts.fields import FIELDS
-from tajo_pipelines.project import RULE_TYPES
+from tajo_pipelines.kinds.contacts.fields import FIELDS
+from tajo_pipelines.kinds.registry import rule_types
 from tajo_pipelines.rules import document, environment
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.file import read_rules
@@ -45,7 +45,7 @@ def defaults(model, prefix=""):
         (BrevoAccount, ["Brevo accounts"]),
         (Alerts, ["Alerts"]),
         (SyncRule, ["Every sync"]),
-        *((rule, ["Every sync", f"{kind.capitalize()} syncs"]) for kind, rule in RULE_TYPES.items()),
+        *((rule, ["Every sync", f"{kind.capitalize()} syncs"]) for kind, rule in rule_types().items()),
     ],
 )
 def test_every_key_is_listed_with_its_default(model, titles):
@@ -66,7 +66,7 @@ def test_every_variable_is_listed():
 
 def test_the_example_loads_and_the_keys_said_to_be_in_its_digest_are(tmp_path):
     (tmp_path / "tajo.yaml").write_text(re.search(r"```yaml\n(.*?)```", PAGE, re.DOTALL)[1])
-    rules = read_rules(tmp_path / "tajo.yaml", RULE_TYPES).syncs.values()
+    rules = read_rules(tmp_path / "tajo.yaml", rule_types()).syncs.values()
     covered = re.search(r"^\| (`kind`.*?) \|", section("The digest"), re.MULTILINE)[1]
 
     assert set(re.findall(r"\w+", covered)) == {key for rule in rules for key in rule.terms()}

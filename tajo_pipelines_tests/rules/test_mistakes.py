@@ -1,7 +1,7 @@
 import pytest
 
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.project import RULE_TYPES
+from tajo_pipelines.kinds.registry import rule_types
 from tajo_pipelines.rules.file import read_rules
 
 from .samples import CLEAN, edited, save, with_setting
@@ -79,7 +79,7 @@ MISTAKES = {
 def refusal(folder, content):
     save(folder / "tajo.yaml", content)
     with pytest.raises(BadInput) as caught:
-        read_rules(folder / "tajo.yaml", RULE_TYPES)
+        read_rules(folder / "tajo.yaml", rule_types())
     return str(caught.value)
 
 

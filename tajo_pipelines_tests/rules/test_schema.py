@@ -4,7 +4,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from tajo_pipelines.project import RULE_TYPES
+from tajo_pipelines.kinds.registry import rule_types
 from tajo_pipelines.rules.file import json_schema, read_rules
 
 from .samples import CHECKOUT, CLEAN, edited, with_setting
@@ -18,13 +18,13 @@ def is_valid(text):
 
 
 def test_the_committed_schema_is_current():
-    assert json_schema(RULE_TYPES) == SCHEMA, "Delete tajo.schema.json and run `tajo init` in the checkout."
+    assert json_schema(rule_types()) == SCHEMA, "Delete tajo.schema.json and run `tajo init` in the checkout."
     Draft202012Validator.check_schema(SCHEMA)
 
 
 def test_the_example_fits_the_schema_and_the_rules():
     assert is_valid((CHECKOUT / "tajo.yaml").read_text())
-    assert list(read_rules(CHECKOUT / "tajo.yaml", RULE_TYPES).syncs) == ["acme_contacts", "acme_orders"]
+    assert list(read_rules(CHECKOUT / "tajo.yaml", rule_types()).syncs) == ["acme_contacts", "acme_orders"]
 
 
 @pytest.mark.parametrize(

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import pytest
 
-from tajo_pipelines.contacts.source import Customer
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Stop
-from tajo_pipelines.orders.source import MoneyBag
+from tajo_pipelines.kinds.contacts.source import Customer
+from tajo_pipelines.kinds.orders.source import MoneyBag
 from tajo_pipelines.sandbox.faults import Status
 
 from ..contracts import recording
@@ -65,7 +65,7 @@ def test_recorded_counts_are_read_as_the_witness(world, order_reader, catalog):
     counts = {"matching": data["exactTaggedCount"], "any": data["limitedTaggedCount"]}
     replay(world, catalog["response"], **counts, newest=data["recent"])
     replay(world, {}, matching=data["idMissCount"], any=data["idMissCount"], newest=data["byIdMiss"])
-    some, none = order_reader.testimony(None), order_reader.testimony(None)
+    some, none = order_reader.count(None), order_reader.count(None)
     newest = ("gid://shopify/Order/8837991727410", datetime(2026, 6, 22, 22, 34, 2, tzinfo=UTC))
     assert (some.count, some.has_any, some.newest) == (2, True, newest)
     assert (none.count, none.has_any, none.newest) == (0, False, None)
@@ -74,7 +74,7 @@ def test_recorded_counts_are_read_as_the_witness(world, order_reader, catalog):
 def test_a_recorded_count_that_ignored_its_filter_is_refused(world, reader):
     replay(world, recording("customers-count")["upstreamCalls"][0]["response"]["body"])
     with pytest.raises(Stop, match="Invalid search field"):
-        reader.testimony("email:grace@example.com")
+        reader.count("email:grace@example.com")
 
 
 def test_the_recorded_warning_about_an_unquoted_timestamp_fails_the_page(world, order_reader, catalog):

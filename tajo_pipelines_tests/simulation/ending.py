@@ -11,7 +11,7 @@ from .trace import Broken
 def listing(world, name):
     """What `tajo records` shows. It is asked only whether it owns up to what the sandbox shows."""
     with world.db.read() as tx:
-        book = publication.book(syncs.get(tx, name))
+        book = publication.record_scope(syncs.get(tx, name))
         return {state.record_id: state for state in records.page(tx, book)}
 
 

@@ -1,4 +1,4 @@
-"""The six promises, checked at every call from what the servers saw and what people did."""
+"""The promises, checked at every call from what the servers saw and what people did."""
 
 import re
 from collections import defaultdict
@@ -10,6 +10,7 @@ from ..world import CONTACTS, LIST_ID, ORDERS
 from .opt_outs import FLAGS, OptOuts, is_blocked
 from .trace import Broken, contacts_in, orders_in, records_in
 from .versions import Versions
+from .waiting import WaitingOptOuts, only_blocks
 
 
 @dataclass
@@ -22,6 +23,14 @@ class Worker:
     began_at: datetime
     may_write: bool = True
     """False for one whose rule is not the published one, or whose lease is another's."""
+    may_block: bool = True
+    """Whether its opt-out lane may write. False under `tajo pause`, and once the run has been replaced."""
+    met_fault: bool = False
+    writes: int = 0
+    lane_saw: dict = field(default_factory=dict)
+    """The step at which its lane saw each customer without email consent."""
+    read_at_step: dict = field(default_factory=dict)
+    """The step at which it last read each whole record."""
     is_dead: bool = False
     was_lied_to: bool = False
     state_when_replaced: dict | None = None
@@ -59,6 +68,7 @@ class Oracle:
         self._world, self._account, self._trace = world, world.account, trace
         self.is_strict = world.rules["syncs"][CONTACTS]["require_double_opt_in"]
         self.opt_outs = OptOuts(world.account, trace)
+        self.waiting = WaitingOptOuts(world, trace)
         self.addresses = defaultdict(list)
         """Each customer's, in order, by last name."""
         self.barred = {"email": set(), "sms": set()}
@@ -79,6 +89,7 @@ class Oracle:
         self._owners = {}  # by contact: the last name that we wrote on it, and when that run began
         self._touched = defaultdict(int)  # by contact: the step at which someone else last changed it
         self._rewritten = defaultdict(int)  # by contact: the step at which we did
+        self._last_write = {}  # by contact: the step and the run, since the lane can race a run
         self._known = {}  # by contact: its address, once a run that wrote it has ended in good order
         self._renamed_from = {}
         self._deleted = set()  # addresses where someone deleted such a contact
@@ -89,6 +100,7 @@ class Oracle:
 
     def customer_changed(self, customer, *, is_silent=False, is_gone=False):
         name, self.changed_at = customer.last_name, self._world.clock.now()
+        self.waiting.customer_changed(customer, is_silent=is_silent, is_gone=is_gone)
         if is_gone or self.addresses[name][-1:] != [customer.email]:
             self.addresses[name].append(None if is_gone else customer.email)
             self._moved[name] = self._trace.step
@@ -103,6 +115,7 @@ class Oracle:
 
     def contact_added(self, contact):
         self._deleted.discard(contact.email)
+        self.waiting.contact_added(contact)
         for channel in FLAGS:
             if is_blocked(contact, channel):
                 self.barred[channel].add(contact.email)
@@ -136,7 +149,8 @@ class Oracle:
             if not call.body["query"].lstrip().startswith(("query", "{")):
                 raise Broken("Promise 6: something other than a query went to Shopify.")
         elif call.method != "GET":
-            if not run.may_write:
+            run.writes += 1
+            if not (run.may_write or (run.may_block and run.job == "tick" and only_blocks(call))):
                 raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
             self._before = snapshot(self._account)
             self._versions.attempt(call)
@@ -156,6 +170,11 @@ class Oracle:
             for node in records_in(call):
                 if _was_asked_for(node, call):
                     run.read[node["id"]].append(node)
+                if call.operation.startswith("Consent"):
+                    if _was_asked_for(node, call) and not self._consent(node, "email"):
+                        run.lane_saw[node["id"]] = self._trace.step
+                    continue
+                run.read_at_step[node["id"]] = self._trace.step
                 self.order_reads[node["id"]].append(node)
                 if run.job == "tick":
                     self.unread[run.sync].pop(node["id"], None)
@@ -220,7 +239,9 @@ class Oracle:
         is_ignored = (not account.api_can_lift_block and False in map(body.get, FLAGS.values())) or (
             not account.blank_clears_attribute and "" in body.get("attributes", {}).values()
         )
-        if not is_ignored and self._touched[contact_id] <= run.looked.get(contact_id, self._trace.step):
+        step, writer = self._last_write.get(contact_id, (0, run))
+        changed_at = max(self._touched[contact_id], 0 if writer is run else step)
+        if not is_ignored and changed_at <= run.looked.get(contact_id, self._trace.step):
             raise Broken(f"Promise 2: contact {contact_id} was sent what it already held.")
 
     def _check_import(self, run, rows, has_landed):
@@ -233,6 +254,7 @@ class Oracle:
                 self.imported.add(address)
 
     def _check_change(self, run, body, before, after):
+        self._last_write[after.id] = (self._trace.step, run)
         if run.sync == CONTACTS:
             self._rewritten[after.id] = self._trace.step
         has_arrived = before is None or before.email != after.email
@@ -252,7 +274,9 @@ class Oracle:
         lifted = [c for c in lifted if not self.opt_outs.is_undone_by_omission(run, body, after, c)]
         has_joined = LIST_ID in after.list_ids and (before is None or LIST_ID not in before.list_ids)
         if has_joined or (not after.email_blacklisted and (has_arrived or "email" in lifted)):
-            self._require_consent(run, "email", after.email)
+            customer_id = self._require_consent(run, "email", after.email)
+            if before and (has_arrived or "email" in lifted):
+                self.waiting.check_not_undone(run, customer_id)
             self.granted["email"].add(after.id)
         number = after.attributes.get("SMS")
         if number and ("sms" in lifted or before is None or before.attributes.get("SMS") != number):
@@ -266,8 +290,10 @@ class Oracle:
         """This run read consent for the address or number, and has read no withdrawal since."""
         for versions in run.read.values() if run.sync == CONTACTS else ():
             consents = [self._consent(node, channel) for node in versions]
-            if reached_at in consents and consents[-1]:
-                return self.opt_outs.check_person(run, versions[-1]["lastName"], channel)
+            if reached_at in consents and consents[-1] and any("lastName" in node for node in versions):
+                whole = next(node for node in versions if "lastName" in node)
+                self.opt_outs.check_person(run, whole["lastName"], channel)
+                return whole["id"]
         raise Broken(f"Promise 3: {reached_at} was made reachable without consent.")
 
     def _consent(self, node, channel):
@@ -277,4 +303,8 @@ class Oracle:
             is_given = email and self.gives(email["marketingState"], email["marketingOptInLevel"])
             return email["emailAddress"] if is_given else None
         sms = phone and phone["smsMarketingConsent"]
-        return phone["phoneNumber"] if sms and self.gives(sms["state"], sms["optInLevel"]) else None
+        return (
+            phone.get("phoneNumber", "their number")
+            if sms and self.gives(sms["state"], sms["optInLevel"])
+            else None
+        )

@@ -13,6 +13,7 @@ _LEVELS = ("CONFIRMED_OPT_IN",) * 4 + ("SINGLE_OPT_IN",)
 IN_SHOPIFY = (
     *("join", "rename", "answer_email", "answer_email", "answer_sms", "change_number", "change_address"),
     *("change_address", "swap_addresses", "leave", "change_silently", "buy", "change_order"),
+    *("spoil", "unsubscribe"),
 )
 IN_BREVO = ("opt_out", "stop_sms", "delete_contact", "add_contact")
 
@@ -44,11 +45,29 @@ class People:
 
     def rename(self):
         if customer := self._anyone():
-            self._edits[customer.id] += 1
-            self._edit(customer, first_name=f"{customer.last_name} {self._edits[customer.id]}")
+            self._rename(customer)
+
+    def _rename(self, customer):
+        self._edits[customer.id] += 1
+        self._edit(customer, first_name=f"{customer.last_name} {self._edits[customer.id]}")
 
     def answer_email(self):
         self._edit(self._anyone(), consent=self._rng.choice(_STATES))
+
+    def unsubscribe(self):
+        subscribers = [
+            customer for customer in self._shop.customers.values() if customer.consent == "SUBSCRIBED"
+        ]
+        self._edit(self._pick(subscribers), consent="UNSUBSCRIBED")
+
+    def spoil(self):
+        """Give a customer a name that cannot be sent."""
+        self._edit(self._anyone(), first_name=self._rng.choice(("Nul\x00", "Half \ud83d")))
+
+    def mend_all(self):
+        for customer in list(self._shop.customers.values()):
+            if not customer.first_name.isprintable():
+                self._rename(customer)
 
     def answer_sms(self):
         if customer := self._anyone():

@@ -6,14 +6,16 @@ from collections import Counter
 from tajo_pipelines.errors import LeaseLost, TajoError
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.publish import publish
+from tajo_pipelines.state import syncs
 
-from ..world import CONTACTS, LIST_ID, ORDERS, Crash
+from ..world import CONTACTS, ORDERS, Crash
 from . import ending, weather
 from .oracle import Oracle, Worker, snapshot
 from .people import IN_BREVO, IN_SHOPIFY, People
+from .stoppages import Stoppages
 from .trace import Broken, Trace
 
-_ROUNDS = 7
+_ROUNDS = 8
 _JOBS = (
     *[(CONTACTS, "tick")] * 8,
     *[(CONTACTS, "backfill")] * 2,
@@ -34,9 +36,10 @@ class Story:
         self.trace.note(f"seed {seed}: {world.rules['syncs'][ORDERS]} {weather.choose(world, rng)}")
         self.oracle = Oracle(world, self.trace)
         self.people = People(world, rng, self.trace, self.oracle)
+        self._stoppages = Stoppages(world, rng, self.trace)
         self.tally = Counter()
         # Each seed has only some kinds of trouble, which finds more than all of them at once.
-        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + ["answer_email"]
+        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + ["answer_email", "unsubscribe"]
         self._deeds += [deed for deed in IN_BREVO if rng.random() < 0.4]
         self._odds = {
             trouble: rng.choice((0, 0.5, 1, 2)) * odds
@@ -46,6 +49,7 @@ class Story:
                 "crash": 0.008,
                 "deed": 0.04,
                 "rival": 0.01,
+                "stoppage": 0.15,
             }.items()
         }
         self._runs = []
@@ -75,10 +79,13 @@ class Story:
     def _round(self):
         world, rng = self.world, self._rng
         name, job = rng.choice(_JOBS)
-        if rng.random() < 0.7:
+        if self._stoppages.current and rng.random() < 0.3:
+            self._end_stoppage()
+        elif not self._stoppages.current and self._happens("stoppage"):
+            self._stoppages.begin()
+            self.tally[self._stoppages.current] += 1
+        if not self._stoppages.current and rng.random() < 0.7:
             self._unstick(name)
-        if rng.random() < 0.03:
-            self._run_edited_rule(job)
         self._run(name, job)
         for _ in range(rng.choice((1, 2, 3, 5))):
             world.clock.advance(seconds=rng.choice((0, 1, 200)))
@@ -88,6 +95,8 @@ class Story:
     def _calm_down(self):
         self.trace.note("The faults stop.")
         self._odds = Counter()
+        self._end_stoppage()
+        self.people.mend_all()
         self.world.clock.advance(hours=2)
         for name in (CONTACTS, ORDERS):
             self.world.rules["syncs"][name] |= {"budget": {}}
@@ -114,6 +123,15 @@ class Story:
         if snapshot(self.world.account) != before:
             raise Broken("Promise 1: a second sweep still had something to change.")
 
+    def _end_stoppage(self):
+        if self._stoppages.current == "paused by a person":
+            self.tally[CONTACTS, "troubled"] += self.world.sync().rule.health.pause_after_failures
+        self._stoppages.end()
+
+    def _is_paused_by(self, who):
+        with self.world.db.read() as tx:
+            return syncs.get(tx, CONTACTS).paused_by == who
+
     def _unstick(self, name):
         """What a person does about a paused sync, or a lease that waits for them."""
         if not self.tally[name, "troubled"]:
@@ -131,16 +149,12 @@ class Story:
             publish(sync, world.is_alive)
         world.sandbox.chaos, world.sandbox.on_call = hooks
 
-    def _run_edited_rule(self, job):
-        self.world.account.lists[LIST_ID + 1] = "Another list"
-        self.world.configure(CONTACTS, list_id=LIST_ID + 1)
-        self._run(CONTACTS, job, may_write=False)
-        self.world.configure(CONTACTS, list_id=LIST_ID)
-
     def _run(self, name, job, *, may_write=True, must_succeed=False):
         world, trace = self.world, self.trace
         trace.note(f"{job} {name}")
-        run = Worker(name, job, trace.step, world.clock.now(), may_write)
+        is_held = name == CONTACTS and self._is_paused_by("person")
+        is_stopped = is_held or (name == CONTACTS and self._stoppages.current == "draft")
+        run = Worker(name, job, trace.step, world.clock.now(), may_write and not is_stopped, not is_held)
         if job == "tick":
             self._scan_began.setdefault(name, run.began_at)
         self._runs.append(run)
@@ -156,6 +170,12 @@ class Story:
         if error and must_succeed:
             raise Broken(f"Promise 1: with no fault left, a run failed: {error!r}")
         self._judge(run, report, error)
+        self.oracle.waiting.after_run(run, is_nested=bool(self._runs), is_held_by_person=is_held)
+        self.tally["automatic pause"] += name == CONTACTS and self._is_paused_by("failures")
+        self.tally["opt-outs of a stopped sync"] += run.writes * (not run.may_write)
+        if self._runs:
+            # What the rival did, or failed to do, is part of what this run met.
+            self._runs[-1].met_fault |= run.met_fault or run.is_dead
         return error
 
     def _judge(self, run, report, error):
@@ -198,11 +218,10 @@ class Story:
             run.was_lied_to = True
             self.trace.note("Shopify leaves records out of the next page.")
             return self._rng.choice(weather.LIES)
-        return (
-            self._rng.choice(weather.FAULTS[call.service])
-            if self._happens("fault", 1 + 3 * is_write)
-            else None
-        )
+        if self._happens("fault", 1 + 3 * is_write):
+            run.met_fault = True
+            return self._rng.choice(weather.FAULTS[call.service])
+        return self._stoppages.fault_for(call)
 
     def _after_call(self, call):
         run, is_write = self._runs[-1], call.service == "brevo" and call.method != "GET"
@@ -248,7 +267,7 @@ class Story:
             clock.advance(seconds=self.world.sync(run.sync).rule.lease.ttl_seconds + 1)
             self._deed()
             self._run(run.sync, job)
-            run.may_write, run.state_when_replaced = False, self._rig.fenced_state()
+            run.may_write, run.may_block, run.state_when_replaced = False, False, self._rig.fenced_state()
             self.tally["replaced"] += 1
 
 

@@ -47,7 +47,7 @@ def contacts_in(call):
 def _call(call):
     fate = f"{call.status}{'' if call.answered else ', unheard'}{'' if call.applied else ', not applied'}"
     if call.service == "shopify":
-        names = [node.get("firstName") or node.get("name") for node in records_in(call)]
+        names = [node.get("firstName") or node.get("name") or _consent(node) for node in records_in(call)]
         return f"{call.operation} {names or ''} ({fate})"
     shown = [
         f"{c['id']}={c['email']}" + "[no email]" * c["emailBlacklisted"] + "[no sms]" * c["smsBlacklisted"]
@@ -58,6 +58,11 @@ def _call(call):
         body = [(o["metaInfo"]["order_name"], o["status"], o["identifiers"]) for o in orders_in(call)]
     said = json.dumps(body) if body else " ".join(shown)
     return f"{call.method} {call.path} {call.params.get('ids', '')} {said} ({fate})"
+
+
+def _consent(node):
+    email = node["defaultEmailAddress"]
+    return email and f"{email['emailAddress']} {email['marketingState']}"
 
 
 def orders_in(call):

@@ -62,6 +62,7 @@ def choose(world, rng):
         },
         "budget": rng.choice(({}, {}, {}, {"writes": 2}, {"seconds": 30})),
     }
+    settings["health"] = {"pause_after_failures": rng.choice((1, 2, 5))}
     bulk = {"min_contacts": rng.choice((1, 1, 2, 1000))}
     world.rules["syncs"][ORDERS] |= settings
     world.configure(CONTACTS, **settings, bulk=bulk)

@@ -3,7 +3,7 @@
 import pytest
 import sqlalchemy as sa
 
-from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records, swept
+from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records, sweep_results
 
 
 def plan_of(world, look_up, *arguments):
@@ -25,8 +25,8 @@ def plan_of(world, look_up, *arguments):
         (directory.numbers_in_use, "account", "number"),
         (ledger.doubted, "sync", "record_id"),
         (opt_outs.channels, "account", "customer_id"),
-        (records.get_many, records.Book("sync", "pair"), "record_id"),
-        (swept.met, "sync", "record_id"),
+        (records.get_many, records.RecordScope("sync", "pair"), "record_id"),
+        (sweep_results.met, "sync", "record_id"),
     ],
 )
 def test_sqlite_finds_the_rows_by_their_key(world, look_up, scope, column, count):

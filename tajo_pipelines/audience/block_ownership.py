@@ -1,0 +1,135 @@
+"""Who blocked a contact: we, or someone else. Brevo does not record it, so we work it out. Pure."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from tajo_pipelines.audience.consent import Channel
+from tajo_pipelines.audience.snapshots import AddressState
+from tajo_pipelines.brevo.models import Statistics
+from tajo_pipelines.state.contacts import Block, ChannelState, ContactState
+from tajo_pipelines.state.directory import BrevoSnapshot
+
+# How far apart our clock and Brevo's may put one event.
+_SAME_MOMENT = timedelta(minutes=2)
+
+
+def vacated(state: ContactState) -> ContactState:
+    """The state of an address whose contact has gone. It only remembers the blocks that were not ours."""
+    email, sms = (
+        ChannelState(block=Block.FOREIGN if c.block is Block.FOREIGN else Block.NONE)
+        for c in (state.email, state.sms)
+    )
+    return ContactState(address=state.address, email=email, sms=sms, revision=state.revision)
+
+
+def moved(state: ContactState, to: ContactState) -> ContactState:
+    """The state of a renamed contact, at its new address."""
+    if to.contact_id == state.contact_id and to.customer_id:
+        # Another customer has adopted it there since. It stays theirs, and what we granted stays ours to end.
+        email, sms = (
+            new.model_copy(update={"is_granted": new.is_granted or old.is_granted})
+            for old, new in ((state.email, to.email), (state.sms, to.sms))
+        )
+        return to.model_copy(update={"email": email, "sms": sms, "list_ids": to.list_ids | state.list_ids})
+    email, sms = (
+        new if new.block is Block.FOREIGN else old
+        for old, new in ((state.email, to.email), (state.sms, to.sms))
+    )
+    return state.model_copy(
+        update={"address": to.address, "revision": to.revision, "email": email, "sms": sms}
+    )
+
+
+def observe(state: ContactState, seen: BrevoSnapshot) -> ContactState:
+    """Update the state from what Brevo shows.
+
+    A block is ours only if we created the contact blocked, or saw it mailable just before we blocked it.
+    """
+    if state.contact_id not in (None, seen.contact_id):
+        state = vacated(state).model_copy(
+            update={"customer_id": state.customer_id, "is_released": state.is_released}
+        )
+    asked_at = state.asked_at or seen.created_at
+    due_at = max(asked_at, state.due_at or asked_at)
+    is_as_asked = asked_at - _SAME_MOMENT <= seen.created_at <= due_at + _SAME_MOMENT
+
+    def learn(channel: ChannelState, is_blocked: bool) -> ChannelState:
+        if channel.block is Block.FOREIGN:
+            return channel
+        is_ours = channel.block is Block.OURS and is_as_asked
+        block = Block.NONE if not is_blocked else Block.OURS if is_ours else Block.FOREIGN
+        return channel if block is channel.block else channel.model_copy(update={"block": block})
+
+    email, sms = learn(state.email, seen.email_blocked), learn(state.sms, seen.sms_blocked)
+    if state.exposed_at and state.sms.block is not Block.NONE and not seen.sms_blocked:
+        # If our rename lifted this block, the channel is ours to answer for.
+        sms = sms.model_copy(update={"is_granted": True})
+    return state.model_copy(
+        update={"contact_id": seen.contact_id, "asked_at": None, "due_at": None, "email": email, "sms": sms}
+    )
+
+
+def objections(place: AddressState, statistics: Sequence[Statistics], now: datetime) -> set[Channel]:
+    """The channels on which the statistics show an opt-out that the block flag hides.
+
+    The flag hides one that came on top of a block of ours, or just before our rename or unblock undid it.
+    """
+    by_user = [e.event_time for s in statistics for e in s.unsubscriptions.user_unsubscription]
+    by_admin = [e.event_time for s in statistics for e in s.unsubscriptions.admin_unsubscription]
+    by_email = by_user + [e.event_time for s in statistics for e in (*s.complaints, *s.hard_bounces)]
+    email, sms, exposed_at = place.state.email, place.state.sms, place.state.exposed_at
+    # Our own blocks may be listed as an admin's.
+    by_admin = [
+        at
+        for at in by_admin
+        if not (email.blocked_at and at <= email.blocked_at + _SAME_MOMENT)
+        and not (sms.blocked_at and abs(at - sms.blocked_at) <= _SAME_MOMENT)
+    ]
+
+    def since(events: list[datetime], start: datetime | None) -> bool:
+        return start is not None and any(at >= start - _SAME_MOMENT for at in events)
+
+    found: set[Channel] = set()
+    if (email.block is Block.OURS and (by_email or by_admin)) or since(by_email + by_admin, exposed_at):
+        found.add("email")
+    # Events name no channel. A blocked email explains them; otherwise they may be about SMS.
+    if (
+        sms.block is Block.OURS
+        and not place.is_blocked("email")
+        and "email" not in found
+        and since(by_user, sms.blocked_at)
+    ):
+        found.add("sms")
+    if _may_hide_a_stop(place, now):
+        found.add("sms")
+    return found
+
+
+def _may_hide_a_stop(place: AddressState, now: datetime) -> bool:
+    """True if the person may have texted STOP after we unblocked them. Brevo records no event for that."""
+    state, number = place.state, place.snapshot and place.snapshot.values.get("SMS")
+    if not (state.exposed_at and state.sms.blocked_at and number):
+        return False
+    was_lifting = state.sms.is_granted and state.sms.blocked_at < state.exposed_at
+    may_have_landed = number == state.written.get("SMS", number)
+    return (
+        was_lifting and may_have_landed and place.is_blocked("sms") and now - state.exposed_at > _SAME_MOMENT
+    )
+
+
+def reconciled(stored: dict[str, ContactState], seen: dict[str, BrevoSnapshot]) -> dict[str, ContactState]:
+    """Our states, brought in line with the contacts as Brevo has them."""
+    states = dict(stored)
+    address_of = {contact.contact_id: address for address, contact in seen.items()}
+    renamed = [
+        (state, address_of[state.contact_id])
+        for state in stored.values()
+        if state.contact_id in address_of and address_of[state.contact_id] != state.address
+    ]
+    for state, _ in renamed:
+        states[state.address] = vacated(state)
+    for state, address in renamed:
+        states[address] = moved(state, states.get(address) or ContactState(address=address))
+    for address, contact in seen.items():
+        states[address] = observe(states.get(address) or ContactState(address=address), contact)
+    return states

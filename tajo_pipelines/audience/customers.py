@@ -1,0 +1,81 @@
+"""Shopify's customers, as far as consent goes: a small query that needs no mapping, and what it says."""
+
+from collections.abc import Iterator
+
+from tajo_pipelines.audience.consent import Consent, consent_of
+from tajo_pipelines.audience.desired import DesiredContact, is_usable_address, normal_address
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.shopify import search
+from tajo_pipelines.shopify.models import EMAIL_FIELDS, Email
+from tajo_pipelines.shopify.source import Node, Reader, Source
+from tajo_pipelines.state import contacts, tombstones
+
+CONSENT = Source(
+    name="customers",
+    type_name="Customer",
+    label="Consent",
+    scopes=("read_customers",),
+    may_round_to_days=True,
+    fields=f"id updatedAt {EMAIL_FIELDS} defaultPhoneNumber {{ smsMarketingConsent {{ state optInLevel }} }}",
+)
+
+
+def email_consent(email: Email | None, *, require_double_opt_in: bool) -> Consent:
+    if email is None:
+        return Consent.ABSENT
+    level = email.marketing_opt_in_level
+    return consent_of(email.marketing_state, level, require_double_opt_in=require_double_opt_in)
+
+
+def address_of(customer: Node) -> str | None:
+    """None if the customer has no address that Brevo can be asked about."""
+    typed = (customer.get("defaultEmailAddress") or {}).get("emailAddress")
+    address = normal_address(typed) if isinstance(typed, str) else ""
+    return address if address and is_usable_address(address) else None
+
+
+def consent_in(customer: Node, *, require_double_opt_in: bool) -> DesiredContact:
+    """The customer's address and consent. It reads few fields, so that a bad record can still opt out."""
+    email = customer.get("defaultEmailAddress") or {}
+    sms = (customer.get("defaultPhoneNumber") or {}).get("smsMarketingConsent") or {}
+    if not email or email.get("validFormat") is False:
+        return DesiredContact(customer["id"])
+    strict = require_double_opt_in
+    by_email = consent_of(
+        email.get("marketingState"), email.get("marketingOptInLevel"), require_double_opt_in=strict
+    )
+    by_sms = consent_of(sms.get("state"), sms.get("optInLevel"), require_double_opt_in=strict)
+    return DesiredContact(customer["id"], address_of(customer), by_email, by_sms)
+
+
+def reader_of(connection: Connection) -> Reader:
+    """Reads customers, whatever the kind of the connection's sync."""
+    return Reader(connection.shopify, CONSENT, connection.sync.rule.read.page_size)
+
+
+def newest_first(reader: Reader, filter_: str) -> Iterator[Node]:
+    page = reader.page(filter_, reverse=True)
+    yield from page.nodes
+    while page.has_more:
+        page = reader.page(filter_, page.end_cursor, reverse=True)
+        yield from page.nodes
+
+
+def customer_at(connection: Connection, address: str) -> str | None:
+    """The id of the customer who has this very address. Shopify's search also returns similar ones."""
+    similar = newest_first(reader_of(connection), search.with_email(address))
+    return next((node["id"] for node in similar if address_of(node) == address), None)
+
+
+def last_holder(connection: Connection, address: str) -> str | None:
+    """The id of the customer whose contact we last knew at this address."""
+    db, account_id = connection.sync.db, connection.account_id
+    hashed = db.hasher(address)
+    with db.read() as tx:
+        return next((state.customer_id for state in contacts.at_addresses(tx, account_id, [hashed])), None)
+
+
+def is_erased(connection: Connection, address: str) -> bool:
+    hashed = connection.sync.db.hasher(address)
+    with connection.sync.db.read() as tx:
+        return bool(tombstones.among(tx, [hashed]))

@@ -1,0 +1,7 @@
+"""What a sweep can find about a person's contact, whichever kind it sweeps."""
+
+from tajo_pipelines.engine.sweep import Difference
+
+MISSED_WITHDRAWAL = Difference("missed_withdrawal")
+CUSTOMER_GONE = Difference("customer_gone")
+CONTACT_DELETED = Difference("contact_deleted", is_harmless=True, is_ours_to_repair=False)

@@ -1,0 +1,129 @@
+"""The directory: a hashed copy of the account's contacts, listed a thousand at a time to save look-ups."""
+
+import math
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel
+
+from tajo_pipelines.audience.snapshots import snapshot_of
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.brevo.models import ContactPage
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.errors import NotYet, Rejected
+from tajo_pipelines.state import bookmarks, directory
+from tajo_pipelines.state.directory import BrevoSnapshot
+
+_BOOKMARK = "directory"
+# Reading on from the end finds new contacts but not renamed ones, so it is not trusted for long.
+_LIFETIME = timedelta(hours=1)
+# Deletions shift offsets down. Pages overlap by this much, and after a larger shift the read steps back.
+_OVERLAP = 10
+_FEWEST_LOOKUPS = 10
+_PAGES_AT_ONCE = 50
+
+
+class _Progress(BaseModel):
+    began_at: datetime
+    offset: int = 0
+
+
+class Directory:
+    def __init__(self, connection: Connection, lease: HeldLease, *, is_pinned: bool = False) -> None:
+        self._connection = connection
+        self._sync = connection.sync
+        self._lease = lease
+        self.scope = lease.name
+        self._is_pinned = is_pinned
+        """A sweep keeps the copy that it began with, however old."""
+        self._pages_needed = 0
+
+    def find(
+        self, addresses: list[str], *, ahead: int = 0, fewest: int = _FEWEST_LOOKUPS
+    ) -> dict[str, BrevoSnapshot] | None:
+        """The contacts at these hashed addresses, or None if looking each one up is cheaper.
+
+        `ahead` is about how many look-ups the run has still to make.
+        """
+        if not self._is_pinned and (
+            len(addresses) < fewest or not self._is_cheaper_than(max(len(addresses), ahead))
+        ):
+            return None
+        try:
+            self.catch_up()
+        except Rejected:
+            # Brevo may have a ceiling on offsets.
+            self._pages_needed = 2**31
+            return None
+        return self.at(addresses)
+
+    def at(self, addresses: list[str]) -> dict[str, BrevoSnapshot]:
+        with self._sync.db.read() as tx:
+            return directory.at_addresses(tx, self.scope, addresses)
+
+    def start_over(self) -> _Progress:
+        progress = _Progress(began_at=self._sync.clock.now())
+        with self._lease.write() as tx:
+            directory.clear(tx, self.scope)
+            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+        return progress
+
+    def catch_up(self) -> None:
+        """Read the contacts that are newer than the last one we have. A large account takes several calls."""
+        if self._progress() is None:
+            self.start_over()
+        if not any(self.read_page() for _ in range(_PAGES_AT_ONCE)):
+            raise NotYet("still_listing", "Brevo's contacts are still being listed.")
+
+    def read_page(self) -> bool:
+        """Read and save the next page. True at the end of the account."""
+        progress = self._progress(any_age=True) or self.start_over()
+        offset = max(0, progress.offset - _OVERLAP)
+        page = brevo.page(self._connection.brevo, offset)
+        contacts = [snapshot_of(self._sync.db.hasher, contact) for contact in page.contacts]
+        with self._lease.write() as tx:
+            is_joined = not offset or bool(
+                contacts and directory.has_contact(tx, self.scope, contacts[0].contact_id)
+            )
+            if is_joined:
+                directory.add(tx, self.scope, contacts)
+            progress.offset = offset + len(contacts) if is_joined else max(0, offset - brevo.PAGE_SIZE // 2)
+            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+        return is_joined and len(contacts) < brevo.PAGE_SIZE
+
+    def _is_cheaper_than(self, lookups: int) -> bool:
+        if self._progress() is None and not self._pages_needed:
+            count = brevo.page(self._connection.brevo, 0, limit=1).count
+            self._pages_needed = math.ceil(count / brevo.PAGE_SIZE) + 1
+        return self._pages_needed < lookups
+
+    def _progress(self, *, any_age: bool = False) -> _Progress | None:
+        with self._sync.db.read() as tx:
+            progress = bookmarks.get(tx, self.scope, _BOOKMARK, _Progress)
+        is_usable = progress and (
+            any_age or self._is_pinned or self._sync.clock.now() - progress.began_at < _LIFETIME
+        )
+        return progress if is_usable else None
+
+
+def page_through(connection: Connection, addresses: list[str]) -> dict[str, BrevoSnapshot] | None:
+    """Like `Directory.find`, for a caller that holds no lease and so can save no copy."""
+    if len(addresses) < _FEWEST_LOOKUPS:
+        return None
+    first = brevo.page(connection.brevo, 0)
+    is_cheaper = math.ceil(first.count / brevo.PAGE_SIZE) <= len(addresses) // 5
+    return listed_at(connection, addresses, first) if is_cheaper else None
+
+
+def listed_at(
+    connection: Connection, addresses: Collection[str], first: ContactPage
+) -> dict[str, BrevoSnapshot]:
+    """The contacts at these hashed addresses, from a listing of the whole account."""
+    found: dict[str, BrevoSnapshot] = {}
+    sought = set(addresses)
+    for offset in range(0, first.count, brevo.PAGE_SIZE):
+        page = brevo.page(connection.brevo, offset) if offset else first
+        listed = (snapshot_of(connection.sync.db.hasher, contact) for contact in page.contacts)
+        found |= {seen.address: seen for seen in listed if seen.address in sought}
+    return found

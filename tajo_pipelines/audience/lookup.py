@@ -1,0 +1,243 @@
+"""Finding each customer's contacts in Brevo, together with what state remembers of them."""
+
+import itertools
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import TypeVar
+
+from tajo_pipelines.audience import block_ownership
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.people import People, owned_by_customer
+from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts, snapshot_of
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.parallel import in_parallel
+from tajo_pipelines.engine.writer import SaveState
+from tajo_pipelines.errors import Rejected, Retry
+from tajo_pipelines.state import contacts, opt_outs
+from tajo_pipelines.state.contacts import Block, ContactState
+from tajo_pipelines.state.directory import BrevoSnapshot
+from tajo_pipelines.state.schema import Tx, slices
+
+T = TypeVar("T")
+R = TypeVar("R")
+FindMany = Callable[[list[str]], dict[str, BrevoSnapshot] | None]
+Snapshots = dict[str, BrevoSnapshot]
+"""By hashed address."""
+
+_STATISTICS_WINDOW = timedelta(days=89)
+# How far our clock may be ahead of Brevo's.
+_CLOCK_MARGIN = timedelta(hours=1)
+
+
+@dataclass
+class Found:
+    """One view for each customer that was asked about, and what was learned on the way."""
+
+    account_id: str
+    views: list[CustomerContacts] = field(default_factory=list)
+    learned: list[ContactState] = field(default_factory=list)
+    opt_outs: set[tuple[str, str]] = field(default_factory=set)
+
+    @property
+    def saves(self) -> list[SaveState]:
+        """Make these before any write: the views assume that they were made."""
+        return [self._save] if self.learned or self.opt_outs else []
+
+    def _save(self, tx: Tx) -> None:
+        # Where another sync got in between, its state stands and the next write looks again.
+        for state in self.learned:
+            contacts.replace(tx, self.account_id, state)
+        opt_outs.add(tx, self.account_id, self.opt_outs)
+
+
+class _FailedAt(Exception):
+    """Brevo answered HTTP 500 to a look-up of this one address."""
+
+    def __init__(self, address: str, error: Retry) -> None:
+        self.address, self.error = address, error
+
+
+@contextmanager
+def _asking_about(address: str) -> Iterator[None]:
+    try:
+        yield
+    except Retry as error:
+        if error.is_server_error:
+            raise _FailedAt(address, error) from None
+        raise
+
+
+class ContactLookup:
+    """It only reads, from Brevo and from state."""
+
+    def __init__(self, connection: Connection, find_many: FindMany = lambda addresses: None) -> None:
+        self._connection = connection
+        self._db = connection.sync.db
+        self._find_many = find_many
+
+    def fetch(
+        self,
+        desired: Sequence[DesiredContact],
+        *,
+        with_statistics: Collection[str] = (),
+        record_ids: Sequence[Sequence[str]] = (),
+    ) -> Found:
+        """`with_statistics` names the customers whose contacts are also searched for hidden opt-outs.
+
+        If Brevo fails on one person, the error names their `record_ids`, which default to the customer's id.
+        """
+        people = People.load(self._connection, desired)
+        try:
+            return self._fetch(people, with_statistics)
+        except _FailedAt as failure:
+            ids = record_ids or [[person.customer_id] for person in desired]
+            owned = owned_by_customer(people.states())
+            pairs = zip(people.desired, ids, strict=True)
+            failed = [some for person, some in pairs if failure.address in people.addresses_of(person, owned)]
+            failure.error.record_ids = tuple(itertools.chain(*failed))
+            raise failure.error from None
+
+    def _fetch(self, people: People, with_statistics: Collection[str]) -> Found:
+        earlier = people.states()
+        seen = self._read_brevo(people, people.desired, earlier)
+        # Another sync saves its intent before it writes, so a second load explains all that we saw.
+        stored = people.states(seen)
+        changed = {address for address, state in stored.items() if state != earlier.get(address)}
+        if overtaken := [person for person in people.desired if people.address_of(person) in changed]:
+            known = {stored[people.address_of(person) or ""].contact_id for person in overtaken}
+            seen = {address: contact for address, contact in seen.items() if contact.contact_id not in known}
+            seen |= self._read_brevo(people, overtaken, stored)
+
+        states, found = block_ownership.reconciled(stored, seen), Found(self._connection.account_id)
+        owned = owned_by_customer(states)
+        examined = [person for person in people.desired if person.customer_id in with_statistics]
+        to_examine = {address for person in examined for address in people.addresses_of(person, owned)}
+        for address, state in states.items():
+            if address in seen and (address in to_examine or state.exposed_at):
+                with _asking_about(address):
+                    states[address], seen[address] = self._examine(state, seen[address], found)
+        for address, state in states.items():
+            if state.customer_id and not state.is_released:
+                channels = AddressState(state).foreign_channels() - state.inherited
+                found.opt_outs |= {(state.customer_id, channel) for channel in channels}
+            if state != stored.get(address):
+                found.learned.append(state)
+                states[address] = state.model_copy(update={"revision": state.revision + 1})
+
+        found.opt_outs = {
+            (id_, channel) for id_, channel in found.opt_outs if channel not in people.opted_out[id_]
+        }
+        for customer_id, channel in found.opt_outs:
+            people.opted_out[customer_id].add(channel)
+        found.views = people.views(states, seen)
+        return found
+
+    def _read_brevo(
+        self, people: People, asked: Sequence[DesiredContact], states: dict[str, ContactState]
+    ) -> Snapshots:
+        """Someone with no consent to give or withdraw, and no contact of ours, needs no call."""
+        owned = owned_by_customer(states)
+        emails: dict[str, str] = {}
+        known: dict[int, str] = {}
+        lost: list[tuple[DesiredContact, ContactState]] = []
+        for person in asked:
+            address = people.address_of(person)
+            own, here = owned.get(person.customer_id), states.get(address or "")
+            is_ours_to_block = here is not None and (here.email.is_granted or here.sms.is_granted)
+            if not (
+                own or is_ours_to_block or person.has_answered or people.opted_out.get(person.customer_id)
+            ):
+                continue
+            if address and person.email:
+                emails[address] = person.email
+            known |= {state.contact_id: state.address for state in (own, here) if state and state.contact_id}
+            if own and own.contact_id is None and own.address != address:
+                lost.append((person, own))
+
+        seen = self._by_ids(known)
+        unknown = [address for address in emails if address not in seen]
+        sought = unknown + [own.address for _, own in lost]
+        listed = self._find_many(sought) if sought else None
+        if listed is not None:
+            seen |= self._by_ids({entry.contact_id: address for address, entry in listed.items()})
+            # The listing is believed about an absence, unless a create of ours may have just landed.
+            unknown = [
+                a for a in unknown if a not in seen and (a in listed or (a in states and states[a].asked_at))
+            ]
+        lookups: list[tuple[str, str | int, brevo.IdentifierType]] = [
+            (a, emails[a], "email_id") for a in unknown
+        ]
+        lookups += [(own.address, person.ext_id, "ext_id") for person, own in lost]
+        seen |= {found.address: found for found in self._each(self._one, lookups) if found}
+        return seen | self._created_unheard([own for _, own in lost if own.address not in seen])
+
+    def _created_unheard(self, states: Sequence[ContactState]) -> Snapshots:
+        """Find contacts whose create got no reply and went without an ext_id, after their customer has moved.
+
+        We have only the hash of their address, so list the contacts that were created since we asked.
+        """
+        asked_at: dict[str, datetime] = {state.address: state.asked_at for state in states if state.asked_at}
+        found: Snapshots = {}
+        for offset in itertools.count(step=brevo.PAGE_SIZE) if asked_at else ():
+            since = min(asked_at.values()) - _CLOCK_MARGIN
+            page = brevo.page(self._connection.brevo, offset, created_since=since).contacts
+            listed = (snapshot_of(self._db.hasher, contact) for contact in page)
+            found |= {snapshot.address: snapshot for snapshot in listed if snapshot.address in asked_at}
+            if len(page) < brevo.PAGE_SIZE or len(found) == len(asked_at):
+                break
+        return found
+
+    def _one(self, lookup: tuple[str, str | int, brevo.IdentifierType]) -> BrevoSnapshot | None:
+        address, identifier, by = lookup
+        try:
+            with _asking_about(address):
+                contact = brevo.get(self._connection.brevo, identifier, by)
+        except Rejected:
+            # One address that Brevo will not look up must hold up no other. Writing it will say why.
+            return None
+        return snapshot_of(self._db.hasher, contact) if contact else None
+
+    def _by_ids(self, addresses: dict[int, str]) -> Snapshots:
+        def get(ids: Sequence[int]) -> list[BrevoSnapshot | None]:
+            try:
+                return [snapshot_of(self._db.hasher, c) for c in brevo.get_many(self._connection.brevo, ids)]
+            except Retry as error:
+                if not error.is_server_error:
+                    raise
+            # One of them may be to blame, so ask for each on its own.
+            return [self._one((addresses[id_], id_, "contact_id")) for id_ in ids]
+
+        parts = self._each(get, list(slices(sorted(addresses), brevo.IDS_PER_CALL)))
+        return {snapshot.address: snapshot for part in parts for snapshot in part if snapshot}
+
+    def _each(self, work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+        return in_parallel(work, tasks, self._connection.sync.account.requests_in_flight)
+
+    def _examine(
+        self, state: ContactState, seen: BrevoSnapshot, found: Found
+    ) -> tuple[ContactState, BrevoSnapshot]:
+        """Read the contact's statistics, back to before our block, for opt-outs that its flags hide."""
+        client, now = self._connection.brevo, self._connection.sync.clock.now()
+        ours = [
+            c.blocked_at.date() for c in (state.email, state.sms) if c.block is Block.OURS and c.blocked_at
+        ]
+        statistics, end = [], now.date() - _STATISTICS_WINDOW
+        while ours and end >= min(ours) - timedelta(days=1):
+            earlier = brevo.get(client, seen.contact_id, "contact_id", (end - _STATISTICS_WINDOW, end))
+            statistics += [earlier.statistics] if earlier and earlier.statistics else []
+            end -= _STATISTICS_WINDOW
+        contact = brevo.get(client, seen.contact_id, "contact_id")
+        if contact is None or (fresh := snapshot_of(self._db.hasher, contact)).address != seen.address:
+            return state, seen
+        place = AddressState(block_ownership.observe(state, fresh), fresh)
+        changes: dict[str, object] = {"exposed_at": None}
+        statistics += [contact.statistics] if contact.statistics else []
+        for channel in block_ownership.objections(place, statistics, now):
+            if place.is_blocked(channel):
+                changes[channel] = place.channel(channel).model_copy(update={"block": Block.FOREIGN})
+            elif state.customer_id:
+                found.opt_outs.add((state.customer_id, channel))
+        return place.state.model_copy(update=changes), fresh

@@ -1,0 +1,60 @@
+"""The lane's planner. It can only block: it creates, renames and unblocks nothing. Pure."""
+
+from datetime import datetime
+from typing import Any
+
+from tajo_pipelines.audience.consent import CHANNELS, Action, Consent
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.step import FLAGS, Step, actions_at, blocked_by_us, kept_blocks
+from tajo_pipelines.state.contacts import ContactState
+
+
+def may_need_block(desired: DesiredContact, states: list[ContactState]) -> bool:
+    """False if the consent table rules a block out, whatever Brevo has. `states` are this person's."""
+    for channel in CHANNELS:
+        is_granted = any(AddressState(state).channel(channel).is_granted for state in states)
+        consent = desired.consent(channel)
+        if consent is Consent.WITHDRAWN or (consent is Consent.ABSENT and is_granted):
+            return True
+    return False
+
+
+def plan_block(
+    desired: DesiredContact,
+    view: CustomerContacts,
+    list_ids: frozenset[int],
+    read_at: datetime,
+    now: datetime,
+) -> Step | None:
+    """The next block that this person's contacts need, or None if Brevo already has them all."""
+    if view.is_erased:
+        return None
+    steps = (_block(place, desired, view, list_ids, read_at, now) for place in view.places)
+    return next(filter(None, steps), None)
+
+
+def _block(
+    place: AddressState,
+    desired: DesiredContact,
+    view: CustomerContacts,
+    list_ids: frozenset[int],
+    read_at: datetime,
+    now: datetime,
+) -> Step | None:
+    if place.snapshot is None:
+        return None
+    channels = [
+        channel for channel, action in actions_at(place, desired, view).items() if action is Action.BLOCK
+    ]
+    body: dict[str, Any] = {FLAGS[channel]: True for channel in channels if not place.is_blocked(channel)}
+    changes: dict[str, Any] = {c: blocked_by_us(place.channel(c), now) for c in channels if FLAGS[c] in body}
+    if "email" in channels and (lists := place.snapshot.list_ids & (place.state.list_ids | list_ids)):
+        body["unlinkListIds"] = sorted(lists)
+    if not body:
+        return None
+    if "email" in channels and view.here and place.state.address == view.here.state.address:
+        changes["decided_at"] = max(read_at, place.state.decided_at or read_at)
+    # The contact stays marked as ours to answer for, so that the sync tidies it up when it gets there.
+    state = place.state.model_copy(update=changes)
+    return Step(place, "block", body, state, state, None, kept_blocks(place, desired))

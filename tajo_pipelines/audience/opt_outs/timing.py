@@ -1,0 +1,67 @@
+"""How far the opt-out lane has read, and when it is due."""
+
+from datetime import datetime, timedelta
+
+from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.sweep import LAST_FINISHED, SweepProgress
+from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.state import bookmarks, cursors, runs, withdrawals
+from tajo_pipelines.state.cursors import Cursor
+from tajo_pipelines.state.runs import Lane, Status
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import Publication
+
+# A tick is due every interval and takes a while itself, so a healthy sync is never this far behind.
+_UNATTENDED_AFTER_INTERVALS = 1.5
+_SWEEP_SLACK = timedelta(hours=2)
+
+RECENT, EVERYONE = "withdrawals", "everyone's consent"
+"""The lane's two cursors, which are stored beside the sync's own."""
+
+
+def owner_of(published: Publication) -> withdrawals.Owner:
+    return withdrawals.Owner(published.account_id or "", published.sync)
+
+
+def recent_cursor(tx: Tx, published: Publication) -> Cursor:
+    """Opt-outs from before its position have been seen, by the lane or by the sync itself."""
+    own, scheduled = (cursors.get(tx, published.sync, lane) for lane in (RECENT, Lane.SCHEDULED))
+    if scheduled.position and not (own.position and own.position >= scheduled.position):
+        return Cursor(position=scheduled.position)
+    if own.position:
+        return own
+    # Publishing a changed rule clears the cursors, and people may have opted out since the last run.
+    last = runs.latest(tx, published.sync, lanes=(Lane.SCHEDULED,), statuses=(Status.SUCCEEDED,))
+    return Cursor(position=min(filter(None, [published.published_at, *(run.started_at for run in last)])))
+
+
+def has_work(tx: Tx, published: Publication) -> bool:
+    """True if an opt-out is waiting, or the sync has rejected a record that may hold one."""
+    owner = owner_of(published)
+    is_waiting = withdrawals.backlog(tx, owner).waiting > 0
+    return is_waiting or bool(withdrawals.rejected_by_sync(tx, owner, publication.record_scope(published)))
+
+
+def is_unattended(tx: Tx, published: Publication, rule: SyncRule, now: datetime) -> bool:
+    """True if nothing has looked for opt-outs lately, as when the schedule is off."""
+    position = recent_cursor(tx, published).position or now
+    return now - position > _UNATTENDED_AFTER_INTERVALS * timedelta(minutes=rule.interval_minutes)
+
+
+def is_everyone_due(
+    tx: Tx, published: Publication, rule: SyncRule, now: datetime, *, is_stopped: bool
+) -> bool:
+    """Some opt-outs leave `updatedAt` alone. The sweep finds those. Without one, the lane reads everyone."""
+    cursor = cursors.get(tx, published.sync, EVERYONE)
+    sweep = bookmarks.get(tx, published.sync, LAST_FINISHED, SweepProgress)
+    # The first scan after a publish reads everyone too, if it gets the chance.
+    has_first_scan = not is_stopped or cursors.get(tx, published.sync, Lane.SCHEDULED).position
+    reads = [
+        cursor.position,
+        sweep.began_at if sweep else None,
+        published.published_at if has_first_scan else None,
+    ]
+    last_at = max(filter(None, reads), default=None)
+    day = timedelta(days=1) - timedelta(minutes=rule.interval_minutes)
+    limit = day if is_stopped else timedelta(hours=rule.sweep.every_hours) + _SWEEP_SLACK
+    return cursor.scan is not None or last_at is None or now - last_at >= limit

@@ -1,0 +1,144 @@
+"""The lane's writer: block, then read back until nothing that is still under way can undo it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from tajo_pipelines.audience import open_import
+from tajo_pipelines.audience.customers import consent_in
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.directory import Directory
+from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.opt_outs.plan import plan_block
+from tajo_pipelines.audience.snapshots import CustomerContacts
+from tajo_pipelines.audience.step import Step
+from tajo_pipelines.audience.write import call_brevo, write_of
+from tajo_pipelines.brevo.limits import CONTACTS
+from tajo_pipelines.brevo.replies import NotFound
+from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.flow import Flow
+from tajo_pipelines.engine.items import Delivery, Item, Result, fingerprint
+from tajo_pipelines.engine.mapping import NO_TIME
+from tajo_pipelines.engine.writer import Answer, Plan, Room, Write, WriterContext
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.shopify.source import Node
+from tajo_pipelines.state import contacts, leases, ledger, records, runs, syncs
+from tajo_pipelines.state.leases import OWNED, LeaseState
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import Publication
+
+# A person has at most two contacts to block: the one at their address, and the one that they left behind.
+_MOST_BLOCKS = 3
+_NOT_APPLIED = Rejected("not_applied", "Brevo accepted the block but did not apply it.")
+_STILL_OPEN = Result(Outcome.PENDING, is_put_off=True)
+
+
+def item_of(desired: DesiredContact) -> Item[DesiredContact]:
+    """The lane reads by id just before it writes, so its versions are ordered by read time alone."""
+    consent = fingerprint(desired.email, desired.email_consent, desired.sms_consent)
+    return Item(desired.customer_id, NO_TIME, desired, consent, is_withdrawal=True)
+
+
+def hold_syncs(tx: Tx, account_id: str) -> list[Publication]:
+    """The account's syncs. None of them can reserve or settle a write until this transaction ends."""
+    published = syncs.on_account(tx, account_id)
+    for sync in published:
+        leases.lock(tx, sync.sync)
+    return published
+
+
+@dataclass(frozen=True)
+class OptOuts(Flow[SyncRule, DesiredContact]):
+    """What the lane takes from the published rule."""
+
+    require_double_opt_in: bool
+    list_ids: frozenset[int]
+
+    def map(self, rule: SyncRule, node: Node) -> Item[DesiredContact]:
+        return item_of(consent_in(node, require_double_opt_in=self.require_double_opt_in))
+
+    def writer(self, rule: SyncRule, context: WriterContext) -> "BlockWriter":
+        return BlockWriter(context, self.list_ids)
+
+
+class BlockWriter:
+    """A record's `progress` is the number of blocks that were sent for it."""
+
+    def __init__(self, context: WriterContext, list_ids: frozenset[int]) -> None:
+        self._connection = context.connection
+        self._directory = Directory(context.connection, context.lease)
+        self._list_ids = list_ids
+
+    def plan(self, todo: Sequence[Delivery[DesiredContact]], room: Room) -> Plan:
+        connection, now = self._connection, self._connection.sync.clock.now()
+        group = todo[: room.records_at(connection.brevo.pacer.recall(CONTACTS))]
+        # Before the look-up, so that it comes after the end of every write that is not listed here.
+        with connection.sync.db.read() as tx:
+            in_flight, importing = self._open_writes(tx, [delivery.record_id for delivery in group])
+        lookup = ContactLookup(connection, partial(self._directory.find, ahead=len(todo)))
+        found = lookup.fetch([delivery.item.desired for delivery in group])
+        results, writes, addresses = {}, [], set()
+        for delivery, view in zip(group, found.views, strict=True):
+            id_, blocks = delivery.record_id, delivery.progress or 0
+            step = plan_block(delivery.item.desired, view, self._list_ids, delivery.read_at, now)
+            if step is None:
+                is_awaited = id_ in importing and any(
+                    p.state.due_at and p.state.due_at > now for p in view.places
+                )
+                is_open = id_ in in_flight or is_awaited
+                results[id_] = _STILL_OPEN if is_open and not blocks else _done(blocks, is_put_off=is_open)
+            elif _is_decided_since(view, delivery):
+                results[id_] = _STILL_OPEN
+            elif blocks >= _MOST_BLOCKS:
+                results[id_] = Result.rejected(_NOT_APPLIED)
+            elif step.intent.address not in addresses:
+                addresses.add(step.intent.address)
+                is_allowed = partial(self._tell_syncs, id_)
+                writes.append(
+                    write_of(step, [delivery], connection.account_id, request=step, is_allowed=is_allowed)
+                )
+        return Plan(Answer(results, saves=found.saves), writes)
+
+    def send(self, write: Write) -> Answer:
+        step: Step = write.request
+        [delivery] = write.deliveries
+        again = {delivery.record_id: (delivery.progress or 0) + 1}
+        try:
+            after = call_brevo(self._connection.brevo, step)
+        except NotFound:
+            return Answer(progress=again, is_refused=True)
+        except Rejected as refusal:
+            return Answer({delivery.record_id: Result.rejected(refusal)}, is_refused=True)
+        account_id = self._connection.account_id
+        return Answer(progress=again, saves=[lambda tx: contacts.save_after_call(tx, account_id, after)])
+
+    def _tell_syncs(self, customer_id: str, tx: Tx) -> bool:
+        """Mark what the syncs last confirmed as overwritten, or a new sign-up would look unchanged."""
+        for published in hold_syncs(tx, self._connection.account_id):
+            scope = publication.record_scope(published)
+            records.change(tx, scope, [customer_id], confirmed_hash=OVERWRITTEN, settled_hash=None)
+        return True
+
+    def _open_writes(self, tx: Tx, customer_ids: list[str]) -> tuple[set[str], set[str]]:
+        """The customers for whom a sync may have a call in flight, and those in an unfinished import."""
+        in_flight, importing = set(), set()
+        for published in syncs.on_account(tx, self._connection.account_id):
+            name, keys = published.sync, ledger.open_keys(tx, published.sync, customer_ids)
+            lease = leases.get(tx, name)
+            is_live = lease.state in (*OWNED, LeaseState.QUARANTINED)
+            if is_live and (holder := runs.get(tx, lease.owner or "", name)):
+                in_flight |= {key.record_id for key in keys if key.reserved_at >= holder.started_at}
+            if open_import.get(tx, name):
+                importing |= {key.record_id for key in keys if key.action == open_import.ACTION}
+        return in_flight, importing
+
+
+def _done(blocks: int, *, is_put_off: bool) -> Result:
+    return Result(Outcome.DELIVERED if blocks else Outcome.UNCHANGED, "blocked", is_put_off=is_put_off)
+
+
+def _is_decided_since(view: CustomerContacts, delivery: Delivery[DesiredContact]) -> bool:
+    """True if a sync has acted on newer Shopify data than ours. The next pass reads the person again."""
+    return any(place.state.decided_at and place.state.decided_at > delivery.read_at for place in view.places)

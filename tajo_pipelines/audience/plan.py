@@ -1,0 +1,215 @@
+"""The next write for one customer, given what Brevo has. Pure."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from tajo_pipelines.audience.attributes import differences, hashes
+from tajo_pipelines.audience.consent import CHANNELS, GRANTING, Action, Channel, Consent
+from tajo_pipelines.audience.desired import DesiredContact, is_valid_address
+from tajo_pipelines.audience.results import result_of
+from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.step import (
+    FLAGS,
+    Step,
+    actions_at,
+    blocked_by_us,
+    is_withdrawn_since,
+    kept_blocks,
+    takes_over,
+)
+from tajo_pipelines.engine.items import Result
+from tajo_pipelines.state.contacts import Block, ChannelState
+from tajo_pipelines.state.hash_key import Hasher
+from tajo_pipelines.state.records import Outcome
+
+
+def plan(
+    desired: DesiredContact, view: CustomerContacts, read_at: datetime, now: datetime, hasher: Hasher
+) -> Step | Result:
+    """The next step for this customer. A result means that nothing changes, in Brevo or in our state."""
+    if is_withdrawn_since(desired, view.withdrawn_at, read_at):
+        return Result(Outcome.STALE)
+    desired = desired.without_person("erased") if view.is_erased else desired
+    return _Planner(desired, view, read_at, now, hasher).next_step()
+
+
+@dataclass(frozen=True, slots=True)
+class _Planner:
+    desired: DesiredContact
+    view: CustomerContacts
+    read_at: datetime
+    now: datetime
+    hasher: Hasher
+
+    def next_step(self) -> Step | Result:
+        own, here = self.view.own, self.view.here
+        if own and here and self.view.has_moved:
+            # A create that never landed must not go on passing for their contact beside a real one.
+            was_never_made = not (own.snapshot or own.is_deleted) and self.desired.has_answered
+            if here.snapshot or was_never_made or (own.snapshot and own.state.inherited):
+                return self._release(own)
+            if own.snapshot:
+                return self._converge(own, is_left_behind=True)
+        place = here or own
+        if place is None:
+            return result_of(self.desired, self.view, {"email": Action.NOTHING, "sms": Action.NOTHING})
+        return self._converge(place, is_left_behind=False)
+
+    def _converge(self, place: AddressState, *, is_left_behind: bool) -> Step | Result:
+        """Bring one contact in line. One that is left behind is at the customer's earlier address."""
+        actions = actions_at(place, self.desired, self.view)
+        if place.snapshot is None:
+            return (
+                self._create(place, actions)
+                if Action.CREATE in actions.values()
+                else result_of(self.desired, self.view, actions)
+            )
+        # A rename lifts any block, so only a contact that is to be mailable is renamed.
+        is_rename = is_left_behind and actions["email"] in GRANTING
+        blocks = {channel for channel in CHANNELS if actions[channel] is Action.BLOCK}
+        for channel in CHANNELS:
+            # An opt-out follows the person to a contact that has not had it, and no mailable orphan is left.
+            is_carried = channel in self.view.opted_out and channel not in place.foreign_channels()
+            if is_carried or (is_left_behind and actions[channel] is Action.REPORT):
+                blocks.add(channel)
+        grants = {channel for channel in CHANNELS if actions[channel] in GRANTING}
+        body, intent, after = self._changes(place, grants, blocks)
+        if is_rename:
+            body.setdefault("attributes", {})["EMAIL"] = self.desired.email
+            body |= {FLAGS["sms"]: True} if place.is_blocked("sms") and "sms" not in grants else {}
+            intent["email"] = intent["email"].model_copy(update={"is_granted": True})
+            after["email"] = after["email"].model_copy(update={"is_granted": True})
+        is_lift = any(body.get(flag) is False for flag in FLAGS.values())
+        is_block = any(body.get(FLAGS[channel]) for channel in blocks) or "unlinkListIds" in body
+        is_handover = takes_over(place, self.desired)
+        if is_rename or is_lift or is_block or is_handover:
+            if place.state.decided_at and place.state.decided_at > self.read_at:
+                return Result(Outcome.STALE)
+            if is_rename or not is_left_behind:
+                intent["decided_at"] = self.read_at
+        if is_handover:
+            intent |= self._handover(place)
+        if is_rename or is_lift:
+            intent["exposed_at"] = self.now
+        action = "rename" if is_rename else "unblock" if is_lift else "block" if is_block else "update"
+        return self._step(
+            place,
+            action,
+            body,
+            intent,
+            after,
+            result_of(self.desired, self.view, actions, action if body else None),
+        )
+
+    def _handover(self, place: AddressState) -> dict[str, Any]:
+        change: dict[str, Any] = {"customer_id": self.desired.customer_id, "is_released": False}
+        is_anothers = place.state.customer_id not in (None, self.desired.customer_id)
+        return change | ({"inherited": frozenset(place.foreign_channels())} if is_anothers else {})
+
+    def _release(self, own: AddressState) -> Step:
+        """The customer's contact is to be another, so the old one is blocked and let go."""
+        blocks: set[Channel] = {"email", "sms"} if own.state.sms.is_granted else {"email"}
+        body, intent, after = self._changes(own, set(), blocks) if own.snapshot else ({}, {}, {})
+        if blank := differences(self.hasher, own, {"SMS": None}):
+            body["attributes"] = blank
+        return self._step(own, "release", body, intent, after | {"is_released": True}, None)
+
+    def _create(self, place: AddressState, actions: Mapping[Channel, Action]) -> Step | Result:
+        desired = self.desired
+        if not is_valid_address(desired.email or ""):
+            return Result(Outcome.FILTERED, "invalid_email")
+        grants = {channel for channel in CHANNELS if actions[channel] is Action.CREATE}
+        attributes = self._attributes(place, grants, set())
+        body: dict[str, Any] = {"email": desired.email, "ext_id": desired.ext_id, "attributes": attributes}
+        intent: dict[str, Any] = {
+            **self._handover(place),
+            "asked_at": self.now,
+            "due_at": None,
+            "decided_at": self.read_at,
+            "written": hashes(self.hasher, attributes),
+        }
+        after: dict[str, Any] = {"asked_at": None}
+        for channel in CHANNELS:
+            if channel in grants:
+                intent[channel] = place.channel(channel).model_copy(update={"is_granted": True})
+                after[channel] = ChannelState(is_granted=True)
+            else:
+                # Brevo has no "never asked": without the flag, a new contact is mailable.
+                body[FLAGS[channel]] = True
+                intent[channel] = blocked_by_us(place.channel(channel), self.now)
+        if "email" in grants:
+            body["listIds"] = [desired.list_id]
+            intent["list_ids"] = frozenset([desired.list_id])
+        return self._step(
+            place, "create", body, intent, after, result_of(self.desired, self.view, actions, "create")
+        )
+
+    def _changes(
+        self, place: AddressState, grants: set[Channel], blocks: set[Channel]
+    ) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        """The body of an update, and the changes to our state before and after it."""
+        assert place.snapshot
+        state, list_id = place.state, self.desired.list_id
+        body: dict[str, Any] = {}
+        intent: dict[str, Any] = {"email": state.email, "sms": state.sms}
+        after: dict[str, Any] = {}
+        if attributes := self._attributes(place, grants, blocks):
+            body["attributes"] = attributes
+            # A value that we wrote stays ours until the call that erases it is confirmed.
+            intent["written"] = state.written | hashes(self.hasher, attributes)
+            after["written"] = {n: h for n, h in intent["written"].items() if attributes.get(n) != ""}
+        if "email" in grants and list_id not in place.snapshot.list_ids | place.snapshot.left_list_ids:
+            body["listIds"] = [list_id]
+            intent["list_ids"] = state.list_ids | {list_id}
+        if "email" in blocks:
+            after["list_ids"] = frozenset()
+            if lists := place.snapshot.list_ids & (state.list_ids | {list_id}):
+                body["unlinkListIds"] = sorted(lists)
+        for channel in CHANNELS:
+            current = place.channel(channel)
+            if channel in blocks:
+                if not place.is_blocked(channel):
+                    body[FLAGS[channel]] = True
+                    intent[channel] = current = blocked_by_us(current, self.now)
+                block = Block.FOREIGN if channel in self.view.opted_out else current.block
+                after[channel] = current.model_copy(update={"is_granted": False, "block": block})
+            elif channel in grants:
+                if place.is_blocked(channel):
+                    body[FLAGS[channel]] = False
+                reaches = "listIds" in body if channel == "email" else "SMS" in attributes
+                if place.is_blocked(channel) or reaches:
+                    intent[channel] = current = current.model_copy(update={"is_granted": True})
+                after[channel] = current.model_copy(update={"block": Block.NONE})
+        return body, intent, after
+
+    def _attributes(self, place: AddressState, grants: set[Channel], blocks: set[Channel]) -> dict[str, Any]:
+        desired = self.desired
+        values = {n: v for n, v in desired.attributes.items() if grants and (n != "SMS" or "sms" in grants)}
+        # A number that the contact's customer no longer answers for must be free for whoever has it next.
+        is_lapsed = desired.sms_consent is Consent.ABSENT and "sms" in blocks
+        is_anothers = place.state.customer_id != desired.customer_id and takes_over(place, self.desired)
+        if is_lapsed or (is_anothers and "sms" not in grants):
+            values["SMS"] = None
+        return differences(self.hasher, place, values)
+
+    def _step(
+        self,
+        place: AddressState,
+        action: str,
+        body: dict[str, Any],
+        intent: dict[str, Any],
+        after: dict[str, Any],
+        result: Result | None,
+    ) -> Step:
+        before = place.state.model_copy(update=intent)
+        return Step(
+            place,
+            action,
+            body,
+            before,
+            before.model_copy(update=after),
+            result,
+            kept_blocks(place, self.desired),
+        )

@@ -1,0 +1,80 @@
+"""A person's contacts: what Brevo shows of each, beside what state remembers. Pure."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from tajo_pipelines.audience.consent import CHANNELS, Channel
+from tajo_pipelines.audience.desired import normal_address
+from tajo_pipelines.brevo.models import Contact
+from tajo_pipelines.state.contacts import Block, ChannelState, ContactState
+from tajo_pipelines.state.directory import BrevoSnapshot
+from tajo_pipelines.state.hash_key import Hasher
+
+
+@dataclass(frozen=True, slots=True)
+class AddressState:
+    """An address: what we remember of it, and the contact that Brevo has there."""
+
+    state: ContactState
+    snapshot: BrevoSnapshot | None = None
+
+    @property
+    def is_deleted(self) -> bool:
+        return self.snapshot is None and self.state.contact_id is not None
+
+    def channel(self, channel: Channel) -> ChannelState:
+        return self.state.email if channel == "email" else self.state.sms
+
+    def is_blocked(self, channel: Channel) -> bool:
+        return self.snapshot is not None and (
+            self.snapshot.email_blocked if channel == "email" else self.snapshot.sms_blocked
+        )
+
+    def foreign_channels(self) -> set[Channel]:
+        return {channel for channel in CHANNELS if self.channel(channel).block is Block.FOREIGN}
+
+
+@dataclass(frozen=True, slots=True)
+class CustomerContacts:
+    """The contacts of one customer, and what else decides a write to them."""
+
+    own: AddressState | None = None
+    """Their contact so far, which may be at an earlier address."""
+    here: AddressState | None = None
+    """Their present address."""
+    opted_out: frozenset[str] = frozenset()
+    """The channels on which someone else has blocked them in Brevo."""
+    is_erased: bool = False
+    withdrawn_at: Mapping[str, datetime] = field(default_factory=dict)
+    """By channel, when the opt-out lane last saw them without consent in Shopify."""
+
+    @property
+    def places(self) -> list[AddressState]:
+        return [place for place in (self.own, self.here) if place]
+
+    @property
+    def has_moved(self) -> bool:
+        return bool(self.own and self.here and self.own.state.address != self.here.state.address)
+
+
+def value_hash(hasher: Hasher, name: str, value: object) -> str:
+    """Equal for a value as we send it and as Brevo gives it back."""
+    if name == "SMS":
+        return hasher(re.sub(r"\D", "", str(value)).removeprefix("00"))
+    return hasher(repr(float(value)) if isinstance(value, int | float) else str(value).strip())
+
+
+def snapshot_of(hasher: Hasher, contact: Contact) -> BrevoSnapshot:
+    values = {name.upper(): value for name, value in contact.attributes.items() if value not in (None, "")}
+    return BrevoSnapshot(
+        contact_id=contact.id,
+        address=hasher(normal_address(contact.email or f"contact {contact.id}")),
+        created_at=contact.created_at,
+        email_blocked=contact.email_blacklisted,
+        sms_blocked=contact.sms_blacklisted,
+        list_ids=frozenset(contact.list_ids),
+        left_list_ids=frozenset(contact.list_unsubscribed or ()),
+        values={name: value_hash(hasher, name, value) for name, value in values.items()},
+    )

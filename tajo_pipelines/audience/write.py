@@ -1,0 +1,49 @@
+"""A step as a write for the delivery loop, and the call that makes it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from tajo_pipelines.audience.step import Step
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.engine.items import Delivery
+from tajo_pipelines.engine.writer import Write
+from tajo_pipelines.state import contacts
+from tajo_pipelines.state.contacts import ContactState
+from tajo_pipelines.state.schema import Tx
+
+
+def write_of(
+    step: Step,
+    deliveries: Sequence[Delivery[Any]],
+    account_id: str,
+    *,
+    request: object,
+    is_allowed: Callable[[Tx], bool] = lambda tx: True,
+    is_preparation: bool = False,
+) -> Write:
+    """Reserving it saves the step's intent, unless the contact's state has changed since the look-up."""
+    before = step.place.state
+    return Write(
+        deliveries,
+        step.action,
+        request,
+        # A block is reserved alone. If it were reserved and never sent, another's block could pass for ours.
+        shares_wave=step.action in ("create", "update", "create buyer"),
+        is_sensitive=step.is_sensitive,
+        is_preparation=is_preparation,
+        claim=lambda tx: is_allowed(tx) and contacts.replace(tx, account_id, step.intent),
+        undo=lambda tx: contacts.replace(
+            tx, account_id, before.model_copy(update={"revision": before.revision + 1})
+        ),
+    )
+
+
+def call_brevo(client: BrevoClient, step: Step) -> ContactState:
+    """Make the step's call, and return the state to save now that it is confirmed."""
+    if step.place.snapshot:
+        contact_id = step.place.snapshot.contact_id
+        brevo.update(client, contact_id, step.kept_blocks | step.body)
+    else:
+        contact_id = brevo.create(client, step.body)
+    return step.after.model_copy(update={"contact_id": contact_id, "revision": step.place.state.revision + 1})

@@ -1,0 +1,78 @@
+"""The job that delivers a stopped sync's opt-outs, and the sensor that launches it."""
+
+from contextlib import suppress
+
+import dagster as dg
+
+from tajo_pipelines.defs import lanes, names
+from tajo_pipelines.defs.resources import LoadProject, Runs
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import TajoError
+from tajo_pipelines.operations import opt_outs
+
+
+class OptOutsConfig(dg.Config):
+    sync: str
+    """A name under `syncs` in tajo.yaml."""
+
+
+@dg.op(name="tajo_deliver_opt_outs", required_resource_keys={names.RUNS})
+def deliver(context: dg.OpExecutionContext, config: OptOutsConfig) -> None:
+    """Reads consent from Shopify, and blocks in Brevo whoever has withdrawn it. It writes nothing else."""
+    runs: Runs = getattr(context.resources, names.RUNS)
+    sync = runs.project.sync(config.sync)
+    with runs.step(sync):
+        with sync.db.read() as tx:
+            is_stopped = opt_outs.is_stopped(tx, sync)
+        done = opt_outs.run_pass(
+            sync.host, sync.name, context.run_id, runs.is_alive, is_stopped=is_stopped, log=context.log
+        )
+        if done is None:
+            return context.log.info(f"{sync.name} has no opt-out lane now, or another run is working on it.")
+        context.log.info(
+            f"Opt-outs of {sync.name}: {done.delivered:,} delivered, {done.waiting:,} still waiting."
+        )
+        if done.error:
+            raise done.error
+    with suppress(TajoError):
+        runs.report_checks(sync)
+    return None
+
+
+@dg.job(name=names.OPT_OUTS_JOB, executor_def=dg.in_process_executor)
+def job() -> None:
+    """Delivers the opt-outs of one sync that is not delivering them itself."""
+    deliver()
+
+
+def sensor(load: LoadProject) -> dg.SensorDefinition:
+    @dg.sensor(
+        name=f"{names.OPT_OUTS_JOB}_sensor",
+        job=job,
+        minimum_interval_seconds=30,
+        default_status=dg.DefaultSensorStatus.RUNNING,
+        description="Once an interval, launches the opt-out lane of each sync that is a draft, is paused by "
+        "failures, waits for a person, or has had no run. Only `tajo pause` holds opt-outs back.",
+    )
+    def launch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
+        queued = dg.RunsFilter(job_name=names.OPT_OUTS_JOB, statuses=[dg.DagsterRunStatus.QUEUED])
+        waiting = {run.tags.get(lanes.SYNC_TAG) for run in context.instance.get_runs(queued)}
+        with load() as project:
+            project.save_settings()
+            due = [
+                sync
+                for name, sync in project.syncs.items()
+                if name not in waiting and opt_outs.needs_own_run(sync)
+            ]
+        if not due:
+            return dg.SensorResult(skip_reason="Every sync is delivering its own opt-outs.")
+        return dg.SensorResult(run_requests=[_request(sync) for sync in due])
+
+    return launch
+
+
+def _request(sync: Sync) -> dg.RunRequest:
+    # Dagster launches one run for each key, and so one in each interval.
+    interval = int(sync.clock.now().timestamp()) // (60 * sync.rule.interval_minutes)
+    config = {"ops": {deliver.name: {"config": {"sync": sync.name}}}}
+    return dg.RunRequest(f"{sync.name} {interval}", config, {lanes.SYNC_TAG: sync.name})

@@ -1,0 +1,96 @@
+"""The records that a run has in hand, and the chunks that wait for them to be settled."""
+
+import threading
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from tajo_pipelines.engine.items import Chunk, Delivery, Result
+from tajo_pipelines.engine.outcomes import version_of
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.runs import Report
+
+# What the bulk endpoints see at once, and so what bounds memory.
+_MOST_RECORDS = 10_000
+
+
+@dataclass
+class _OpenChunk:
+    chunk: Chunk
+    unsettled: int
+    results: dict[str, Result] = field(default_factory=dict)
+
+
+class Backlog:
+    """It only keeps count: what is settled here, the ledger has committed already."""
+
+    def __init__(self, report: Report) -> None:
+        self.todo: dict[str, Delivery[Any]] = {}
+        self.new_rejections: list[Delivery[Any]] = []
+        """Records that were not listed as rejected before this run."""
+        self.received = 0
+        self.has_progress = False
+        """Something was written or passed, so the next run will not start where this one did."""
+        self._report = report
+        self._chunks: deque[_OpenChunk] = deque()
+        self._chunk_of: dict[str, _OpenChunk] = {}
+        self._lock = threading.Lock()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._chunks)
+
+    @property
+    def can_fill_up(self) -> bool:
+        return 0 < len(self.todo) < _MOST_RECORDS
+
+    def add(self, chunk: Chunk, deliveries: Sequence[Delivery[Any]]) -> None:
+        opened = _OpenChunk(replace(chunk, deliveries=()), len(deliveries))
+        self._chunks.append(opened)
+        self.received += len(deliveries)
+        for delivery in deliveries:
+            # A record that is edited during the scan comes round twice. The newer version counts.
+            if earlier := self.todo.get(delivery.record_id):
+                if version_of(delivery) < version_of(earlier):
+                    self._count(opened, delivery, Result(Outcome.STALE))
+                    continue
+                self.update([replace(earlier, result=Result(Outcome.STALE))])
+            if delivery.result:
+                self._count(opened, delivery, delivery.result)
+            else:
+                self.todo[delivery.record_id], self._chunk_of[delivery.record_id] = delivery, opened
+
+    def update(self, deliveries: Iterable[Delivery[Any]]) -> None:
+        with self._lock:
+            for delivery in deliveries:
+                if delivery.result is None:
+                    self.todo[delivery.record_id] = delivery
+                else:
+                    del self.todo[delivery.record_id]
+                    self._count(self._chunk_of.pop(delivery.record_id), delivery, delivery.result)
+                    self.has_progress = True
+
+    def advance(self) -> None:
+        """Move the cursor past the leading chunks whose every record is settled."""
+        while self._chunks and not self._chunks[0].unsettled:
+            first = self._chunks[0]
+            if first.chunk.advance:
+                first.chunk.advance(first.results)
+                self.has_progress = True
+            self._chunks.popleft()
+
+    def stop(self) -> None:
+        for opened in self._chunks:
+            if opened.chunk.on_stop:
+                opened.chunk.on_stop(opened.results)
+
+    def _count(self, opened: _OpenChunk, delivery: Delivery[Any], result: Result) -> None:
+        opened.unsettled -= 1
+        opened.results[delivery.record_id] = result
+        self._report.outcomes[result.outcome.value] += 1
+        if result.reason and result.outcome is not Outcome.UNCHANGED:
+            self._report.reasons[f"{result.outcome.value}: {result.reason}"] += 1
+        was_rejected = delivery.state is not None and delivery.state.outcome == Outcome.REJECTED
+        if result.outcome is Outcome.REJECTED and not was_rejected:
+            self.new_rejections.append(replace(delivery, result=result))

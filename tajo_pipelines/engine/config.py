@@ -1,0 +1,73 @@
+"""A sync's settings, and everything outside the process that it needs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import httpx
+
+from tajo_pipelines.clock import Clock
+from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
+from tajo_pipelines.rules.environment import Environment
+from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.shopify.source import Source
+from tajo_pipelines.state.database import Database
+
+Progress = Callable[[str, int, int | None], None]
+"""Told what is being done, how many records are done, and of about how many."""
+
+
+@dataclass(frozen=True)
+class Host:
+    """The world outside, passed in so that tests can replace it."""
+
+    environment: Environment
+    db: Database
+    clock: Clock
+    alerts: Alerts
+    transport: httpx.BaseTransport | None = None
+    progress: Progress = lambda doing, done, total: None
+
+
+@dataclass(frozen=True)
+class SyncConfig:
+    """A sync without its kind: all that the lease, the clients and the ledger need to know."""
+
+    name: str
+    rule: SyncRule
+    source: Source
+    shop: Shop
+    account: BrevoAccount
+    host: Host
+
+    @property
+    def db(self) -> Database:
+        return self.host.db
+
+    @property
+    def clock(self) -> Clock:
+        return self.host.clock
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What state keeps of tajo.yaml for the opt-out lane. It names variables, and holds no secret."""
+        return {
+            "rule": self.rule.model_dump(mode="json", include=set(SyncRule.model_fields)),
+            "shop": self.shop.model_dump(mode="json"),
+            "account": self.account.model_dump(mode="json"),
+        }
+
+    @staticmethod
+    def from_settings(name: str, settings: dict[str, Any], source: Source, host: Host) -> "SyncConfig":
+        rule, shop = SyncRule.model_validate(settings["rule"]), Shop.model_validate(settings["shop"])
+        return SyncConfig(name, rule, source, shop, BrevoAccount.model_validate(settings["account"]), host)
+
+
+def report_scope(sync_name: str) -> str:
+    """Names the lease and the notes of a sweep that only reports, so that it never holds up the sync."""
+    return f"{sync_name}:report"
+
+
+def opt_out_scope(sync_name: str) -> str:
+    """Names the lease, cursors, delivery keys and runs of a sync's opt-out lane."""
+    return f"{sync_name}:opt-outs"

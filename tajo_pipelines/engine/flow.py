@@ -1,0 +1,34 @@
+"""What the delivery loop needs of a kind, or of the opt-out lane."""
+
+from abc import ABC, abstractmethod
+from typing import Generic, TypeVar
+
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.items import Item
+from tajo_pipelines.engine.writer import Writer, WriterContext
+from tajo_pipelines.errors import Stop, TajoError
+from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.shopify.source import Node
+
+R = TypeVar("R", bound=SyncRule)
+D = TypeVar("D")
+
+
+class Flow(ABC, Generic[R, D]):
+    """How a Shopify record becomes writes to Brevo. `R` is the rule, and `D` what Brevo should hold."""
+
+    @abstractmethod
+    def map(self, rule: R, node: Node) -> Item[D]:
+        """Pure. If it raises, that one record is rejected."""
+
+    @abstractmethod
+    def writer(self, rule: R, context: WriterContext) -> Writer[D]: ...
+
+    def target_problems(self, rule: R, connection: Connection) -> list[TajoError]:
+        """What must be put right in Brevo before anything is written."""
+        return []
+
+    def require_target(self, rule: R, connection: Connection) -> None:
+        """Brevo drops unknown or mistyped attributes without a word, so ask before writing."""
+        if problems := self.target_problems(rule, connection):
+            raise Stop(problems[0].code, " ".join(map(str, problems)))

@@ -1,0 +1,54 @@
+"""Mapping Shopify's records one by one, so that a record which cannot be mapped is rejected alone."""
+
+import traceback
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.flow import Flow
+from tajo_pipelines.engine.items import Item, Result, fingerprint
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.rules.sync import SyncRule
+from tajo_pipelines.shopify.source import Node, updated_at
+from tajo_pipelines.state.schema import slices
+
+# Older than any real version, so that a record without a time never hides a later one that has it.
+NO_TIME = datetime(1971, 1, 1, tzinfo=UTC)
+
+
+def map_each(flow: Flow[Any, Any], rule: SyncRule, nodes: Sequence[Node]) -> list[Item[Any]]:
+    return [_map_one(flow, rule, node) for node in nodes]
+
+
+def read_by_ids(
+    connection: Connection, flow: Flow[Any, Any], record_ids: Sequence[str]
+) -> tuple[list[Item[Any]], datetime]:
+    """Those of the records that Shopify still has, as they are now, and when the read began."""
+    pages = [connection.reader.by_ids(ids) for ids in slices(record_ids, 250)]
+    nodes = [node for page in pages for node in page.nodes]
+    return map_each(flow, connection.sync.rule, nodes), pages[0].read_at
+
+
+def _map_one(flow: Flow[Any, Any], rule: SyncRule, node: Node) -> Item[Any]:
+    try:
+        return flow.map(rule, node)
+    except Exception as error:  # noqa: BLE001 - whatever it is, it must hold up no other record
+        rejection = Result.rejected(_refusal(error))
+    at = updated_at(node) or NO_TIME
+    return Item(node["id"], at, None, fingerprint(rejection.reason, rejection.detail), rejection=rejection)
+
+
+def _refusal(error: Exception) -> Rejected:
+    """Says where the fault is, and never quotes a value: it may be personal."""
+    if isinstance(error, Rejected):
+        return error
+    if isinstance(error, ValidationError):
+        field = ".".join(map(str, error.errors()[0]["loc"]))
+        return Rejected("malformed_record", f"Shopify sent it with an unexpected `{field}`.")
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    where = f"{Path(frame.filename).name}:{frame.lineno}"
+    return Rejected("mapping_failed", f"Tajo's mapping raised {type(error).__name__} at {where}.")

@@ -1,0 +1,81 @@
+"""What record state says about a write, before it and after it. Pure."""
+
+from datetime import datetime
+from typing import Any
+
+from tajo_pipelines.engine.items import Delivery, Result
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
+
+_IN_BREVO = (Outcome.DELIVERED, Outcome.UNCHANGED)
+
+
+def version_of(delivery: Delivery[Any]) -> tuple[datetime, datetime, bool]:
+    # The read time breaks ties, because some changes leave `updated_at` alone. Both are whole seconds,
+    # and where they cannot tell which came last, the withdrawal stands until the record is read again.
+    return delivery.item.updated_at, delivery.read_at, delivery.item.is_withdrawal
+
+
+def is_backdated_withdrawal(delivery: Delivery[Any]) -> bool:
+    """True for an opt-out that was read after the stored version, and yet claims to be older."""
+    item, state = delivery.item, delivery.state
+    if state is None or not item.is_withdrawal:
+        return False
+    return item.updated_at < state.updated_at and delivery.read_at >= state.read_at
+
+
+def outcome_without_call(delivery: Delivery[Any]) -> Result | None:
+    """The outcome, if it can be told without calling Brevo."""
+    item, state = delivery.item, delivery.state
+    if state and version_of(delivery) < (state.updated_at, state.read_at, state.is_withdrawal):
+        return Result(Outcome.STALE)
+    if item.rejection:
+        return item.rejection
+    if item.filtered:
+        return Result(Outcome.FILTERED, item.filtered)
+    if state is None or delivery.is_in_doubt or delivery.is_forced:
+        return None
+    if item.payload_hash == state.confirmed_hash:
+        return Result(Outcome.UNCHANGED, state.reason if state.outcome in _IN_BREVO else None)
+    if item.payload_hash == state.settled_hash:
+        return Result(Outcome(state.outcome), state.reason, state.detail)
+    return None
+
+
+def trusts_delivery_key(delivery: Delivery[Any]) -> bool:
+    """True if a confirmed key for this very write stops the call: nothing shows another write since."""
+    knows_of_no_write = delivery.state is None or delivery.state.confirmed_hash is None
+    return knows_of_no_write and not (delivery.is_forced or delivery.is_in_doubt)
+
+
+def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> RecordState:
+    item, before = delivery.item, delivery.state
+    confirmed, written_at, receipt = (
+        (before.confirmed_hash, before.written_at, before.receipt) if before else (None, None, None)
+    )
+    if result.outcome is Outcome.DELIVERED:
+        confirmed, written_at, receipt = item.payload_hash, now, result.receipt
+    elif result.outcome is Outcome.UNCHANGED:
+        confirmed = item.payload_hash
+    elif delivery.is_in_doubt or (delivery.is_forced and not item.rejection):
+        confirmed, receipt = OVERWRITTEN, None
+    elif _brevo_decided(delivery, result):
+        # Brevo may no longer hold what we last confirmed, though we have written nothing since.
+        confirmed, receipt = (OVERWRITTEN if confirmed == OVERWRITTEN else None), None
+    is_settled = result.outcome is not Outcome.PENDING and not result.is_put_off
+    return RecordState(
+        record_id=item.record_id,
+        updated_at=item.updated_at,
+        read_at=delivery.read_at,
+        outcome=result.outcome.value,
+        reason=result.reason,
+        detail=result.detail,
+        is_withdrawal=item.is_withdrawal,
+        settled_hash=item.payload_hash if is_settled else None,
+        confirmed_hash=confirmed,
+        written_at=written_at,
+        receipt=receipt,
+    )
+
+
+def _brevo_decided(delivery: Delivery[Any], result: Result) -> bool:
+    return result.outcome is Outcome.FILTERED and not delivery.item.filtered and not result.is_put_off

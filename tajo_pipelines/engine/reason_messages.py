@@ -1,0 +1,69 @@
+"""The reasons that any kind of record can have, in plain words: why, and what to do."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class ReasonMessage(NamedTuple):
+    why: str
+    fix: str = ""
+    """`{sync}` stands for the sync's name."""
+
+
+REPAIR = "The next sweep repairs it, or run `tajo reconcile {sync} --repair`."
+RETRY = "Correct the record in Shopify, or mend the cause in Brevo and run `tajo retry {sync}`."
+
+REASONS = {
+    "malformed_record": ReasonMessage(
+        "Shopify sent this record with a part missing, or of the wrong type.",
+        "Open the record in Shopify and save it again, or run `tajo retry {sync}`.",
+    ),
+    "bad_text": ReasonMessage("The record holds text that cannot be sent.", "Retype the value in Shopify."),
+    "mapping_failed": ReasonMessage(
+        "Tajo failed on this record. That is a fault in Tajo, and not in Shopify or Brevo.",
+        "Report it, and run `tajo retry {sync}` after an upgrade.",
+    ),
+    "brevo_error": ReasonMessage(
+        "Brevo kept failing on this record while it served other requests.",
+        "Each sweep tries it again, and so does `tajo retry {sync}`. If it lasts, ask Brevo's support.",
+    ),
+    "not_found": ReasonMessage("Brevo did not find what the write named.", "Run `tajo retry {sync}`."),
+    "kept_changing": ReasonMessage(
+        "The contact kept changing while it was written.", "Run `tajo retry {sync}`."
+    ),
+    "refused": ReasonMessage("Brevo refused this record.", RETRY),
+    "in_step": ReasonMessage("Brevo holds what the rule and Shopify's consent call for."),
+    "waiting": ReasonMessage(
+        "The schedule has not reached this version yet.", "Wait for the next run, or run `tajo tick {sync}`."
+    ),
+    "pending": ReasonMessage(
+        "A run began to write it and stopped before Brevo took the write.",
+        "The next run or sweep tries again. `tajo status` shows the last error.",
+    ),
+    "in_doubt": ReasonMessage(
+        "A write was sent and Brevo's reply never came, so it may or may not have landed.",
+        "The next run or sweep settles it. `tajo status` says whether the sync needs a person first.",
+    ),
+    "stale": ReasonMessage("A newer version was written while this one was being read.", "Ask again."),
+    "missed": ReasonMessage(
+        "The schedule has passed this version without seeing it. Some changes leave `updated_at` alone, "
+        "and Shopify's search can lag.",
+        REPAIR,
+    ),
+    "drifted": ReasonMessage("Brevo is no longer as Tajo left it, or it dropped a value.", REPAIR),
+    "history": ReasonMessage(
+        "The record is from before the schedule's first run, and history is sent only on request.",
+        "Run `tajo backfill {sync}`. It fires no automation.",
+    ),
+    "unknown": ReasonMessage(
+        "Shopify shows no such record, and this sync has never seen one.",
+        "Check the spelling and the shop. An id is the long number in the admin's URL, not one like #1001. "
+        "A new address can take some minutes to be found by Shopify's search.",
+    ),
+}
+
+
+def message_for(reason: str, of_kind: Mapping[str, ReasonMessage], sync_name: str) -> ReasonMessage:
+    """Brevo's own error codes are an open set, and all mean the same to us."""
+    why, fix = of_kind.get(reason) or REASONS.get(reason, REASONS["refused"])
+    return ReasonMessage(why, fix.format(sync=sync_name))

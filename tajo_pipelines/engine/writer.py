@@ -1,0 +1,92 @@
+"""What passes between the delivery loop and a kind's writer. A writer returns values, and the loop acts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.items import Delivery, Result
+from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.schema import Tx
+
+D = TypeVar("D")
+
+KEPT_CHANGING = Rejected("kept_changing", "The contact kept changing while it was being written.")
+
+SaveState = Callable[[Tx], object]
+"""A change to the writer's own state, which the ledger makes inside its transaction."""
+
+
+@dataclass(frozen=True)
+class WriterContext:
+    connection: Connection
+    lease: HeldLease
+    """Only for caches, such as the directory of contacts. All other state goes through the ledger."""
+    lane: Lane
+    is_sweep: bool = False
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much the next round may take."""
+
+    seconds: float
+    records: int
+
+    def records_at(self, per_second: float) -> int:
+        """How many records fit at this pace. Never none, so that every round does something."""
+        return max(1, int(min(self.records, self.seconds * per_second)))
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """What a look-up or a call showed. A record without a result is planned again in a later round."""
+
+    results: Mapping[str, Result] = field(default_factory=dict)
+    progress: Mapping[str, object] = field(default_factory=dict)
+    """By record: what the writer will need for its next step."""
+    saves: Sequence[SaveState] = ()
+    is_refused: bool = False
+    """Brevo refused the call, so it had no effect."""
+    imported: int = 0
+    """How many of the results came by a bulk import."""
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    """One call to Brevo."""
+
+    deliveries: Sequence[Delivery[Any]]
+    action: str
+    request: Any = field(default=None, repr=False)
+    """Whatever the writer's `send` needs."""
+    shares_wave: bool = False
+    """It may be reserved together with others, because after a crash it is read back and not just resent."""
+    is_sensitive: bool = False
+    """If the run dies during this call, a person decides before the sync goes on."""
+    is_preparation: bool = False
+    """It writes something that the record needs, such as an order's buyer, and not the record itself."""
+    claim: Callable[[Tx], bool] = lambda tx: True
+    """Saves the intent as the write is reserved. False if newer state has overtaken the plan."""
+    undo: SaveState = lambda tx: None
+    """Takes the intent back, if the call is known to have had no effect."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    """One round. The writes must not depend on each other, because several are in flight at once."""
+
+    answer: Answer = field(default_factory=Answer)
+    writes: Sequence[Write] = ()
+    wait_seconds: float = 0
+    """How long until another round can do anything."""
+
+
+class Writer(Protocol[D]):
+    def plan(self, todo: Sequence[Delivery[D]], room: Room) -> Plan:
+        """Plan as many of the records as fit the room. It may read Brevo, and never writes to it."""
+
+    def send(self, write: Write) -> Answer:
+        """Make the call. A refusal of the record is an answer; any other error is raised."""

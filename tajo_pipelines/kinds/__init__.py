@@ -1,0 +1,1 @@
+"""One folder for each kind of sync. Only `registry.py` imports them."""

@@ -1,0 +1,197 @@
+"""The bulk route: thousands of new contacts in one import.
+
+An import reports on no single row, can merge contacts that share an identifier, and may lift blocks.
+So it carries only addresses that Brevo does not have, with no number and no ext_id; it updates nobody;
+and a row counts as delivered only once it is read back. The rest go one by one.
+"""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from typing import Any
+
+from pydantic_core import to_json
+
+from tajo_pipelines.audience import block_ownership, open_import
+from tajo_pipelines.audience.consent import Consent
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.directory import Directory
+from tajo_pipelines.audience.open_import import OpenImport
+from tajo_pipelines.audience.people import People
+from tajo_pipelines.audience.plan import plan
+from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.step import Step, is_withdrawn_since
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.items import Delivery, Result
+from tajo_pipelines.engine.writer import Answer, Plan, Write
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.state import contacts, withdrawals
+from tajo_pipelines.state.contacts import ContactState
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.schema import Tx
+
+_MAX_BYTES = 8_000_000
+# Each poll spends the hourly allowance, so they thin out to one in two minutes.
+_FIRST_POLL_SECONDS = 1
+_LAST_POLL_SECONDS = 120
+
+Contacts = Sequence[Delivery[DesiredContact]]
+Row = tuple[Delivery[DesiredContact], Step]
+
+
+def suits_import(desired: DesiredContact) -> bool:
+    return desired.email_consent is Consent.GIVEN and desired.sms_consent is not Consent.GIVEN
+
+
+class Importer:
+    def __init__(self, rule: ContactsRule, connection: Connection, directory: Directory) -> None:
+        self._rule = rule
+        self._connection = connection
+        self._sync = connection.sync
+        self._directory = directory
+        self._is_refused = False
+        self._passed_over: set[str] = set()
+        """Records that do not suit an import. Remembered, so that they are not examined every round."""
+        self._first_poll_seconds: float = _FIRST_POLL_SECONDS
+        self._polling_since: datetime | None = None
+        self._next_poll_at: datetime | None = None
+
+    def plan(self, todo: Contacts) -> Plan | None:
+        """The next thing to do by import. None if the records should go one by one."""
+        with self._sync.db.read() as tx:
+            sent = open_import.get(tx, self._sync.name)
+        if sent:
+            wait = self._seconds_until_poll(sent)
+            return Plan(wait_seconds=wait) if wait else Plan(self._read_back(todo))
+        if not self._rule.bulk.enabled or self._is_refused:
+            return None
+        self._passed_over &= {delivery.record_id for delivery in todo}
+        fresh = [d for d in todo if not (d.is_in_doubt or d.record_id in self._passed_over)]
+        rows = self._rows([delivery for delivery in fresh if suits_import(delivery.item.desired)])
+        if len(rows) < self._rule.bulk.min_contacts:
+            self._passed_over |= {delivery.record_id for delivery in fresh}
+            return None
+        return Plan(writes=[self._write_of(rows)])
+
+    def send(self, write: Write) -> Answer:
+        sent, rows = write.request
+        try:
+            process_id = brevo.start_import(self._connection.brevo, rows, self._rule.list_id)
+        except Rejected as refusal:
+            log = logging.getLogger("tajo_pipelines")
+            log.warning("Brevo refused the import, so contacts go one by one. %s", refusal)
+            self._is_refused = True
+            return Answer(is_refused=True)
+        started = sent.model_copy(update={"process_id": process_id})
+        return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
+
+    def _rows(self, deliveries: Contacts) -> list[Row]:
+        """Those that neither Brevo nor our state has ever heard of. So none is imported twice."""
+        fewest, hasher = self._rule.bulk.min_contacts, self._sync.db.hasher
+        if len(deliveries) < fewest:
+            return []
+        people = People.load(self._connection, [delivery.item.desired for delivery in deliveries])
+        states = people.states()
+        known = {state.customer_id for state in states.values()} | set(people.opted_out)
+        new = {
+            address: delivery
+            for delivery, person in zip(deliveries, people.desired, strict=True)
+            if (address := people.address_of(person))
+            and address not in states
+            and person.customer_id not in known
+        }
+        listed = self._directory.find(list(new), fewest=fewest) if len(new) >= fewest else None
+        rows: list[Row] = []
+        size, now = 0, self._sync.clock.now()
+        for address in (address for address in new if listed is not None and address not in listed):
+            delivery = new[address]
+            withdrawn_at = people.withdrawn_at.get(delivery.record_id, {})
+            view = CustomerContacts(
+                here=AddressState(ContactState(address=address)), withdrawn_at=withdrawn_at
+            )
+            if isinstance(step := plan(delivery.item.desired, view, delivery.read_at, now, hasher), Step):
+                size += len(to_json(_row(step))) + 1
+                if size > _MAX_BYTES:
+                    break
+                rows.append((delivery, step))
+        return rows
+
+    def _write_of(self, rows: list[Row]) -> Write:
+        name, account_id = self._sync.name, self._connection.account_id
+        sent = OpenImport(sent_at=self._sync.clock.now())
+        due = {"due_at": sent.sent_at + seconds(self._rule.bulk.give_up_seconds)}
+        deliveries, intents = [delivery for delivery, _ in rows], [step.intent for _, step in rows]
+
+        def claim(tx: Tx) -> bool:
+            times = withdrawals.times(tx, account_id, [delivery.record_id for delivery in deliveries])
+            if any(
+                is_withdrawn_since(d.item.desired, times.get(d.record_id, {}), d.read_at) for d in deliveries
+            ):
+                return False
+            contacts.add(tx, account_id, [intent.model_copy(update=due) for intent in intents])
+            open_import.save(tx, name, sent)
+            return True
+
+        def undo(tx: Tx) -> None:
+            contacts.drop_unconfirmed(tx, account_id, intents)
+            open_import.drop(tx, name)
+
+        request = (sent, [_row(step) for _, step in rows])
+        return Write(deliveries, open_import.ACTION, request, claim=claim, undo=undo)
+
+    def _seconds_until_poll(self, sent: OpenImport) -> float:
+        """Zero once the open import, this run's or an earlier one's, is over or has been given up."""
+        now, settings = self._sync.clock.now(), self._rule.bulk
+        patience = settings.give_up_seconds if sent.process_id else settings.lost_reply_seconds
+        left = patience - (now - sent.sent_at).total_seconds()
+        if self._polling_since is None:
+            self._polling_since, self._next_poll_at = now, now + seconds(self._first_poll_seconds)
+        elif self._next_poll_at and now >= self._next_poll_at:
+            waited = (now - self._polling_since).total_seconds()
+            if sent.process_id and brevo.is_import_over(self._connection.brevo, sent.process_id):
+                # The next one will take about as long, and a poll just after that is the cheapest.
+                self._first_poll_seconds, self._next_poll_at = min(waited * 0.9, _LAST_POLL_SECONDS), None
+            else:
+                self._next_poll_at = now + seconds(
+                    min(max(waited / 2, _FIRST_POLL_SECONDS), _LAST_POLL_SECONDS)
+                )
+        return max(0, min(left, (self._next_poll_at - now).total_seconds())) if self._next_poll_at else 0
+
+    def _read_back(self, todo: Contacts) -> Answer:
+        """Learn which contacts the import made, and confirm each of this run's rows that is as we sent it."""
+        account_id, hasher, now = self._connection.account_id, self._sync.db.hasher, self._sync.clock.now()
+        self._directory.catch_up()
+        with self._sync.db.read() as tx:
+            awaited = [state for state in contacts.without_id(tx, account_id) if state.due_at]
+        listed = self._directory.at([state.address for state in awaited])
+        places = {
+            state.address: AddressState(block_ownership.observe(state, snapshot), snapshot)
+            for state in awaited
+            if (snapshot := listed.get(state.address))
+        }
+        results = {}
+        for delivery in (delivery for delivery in todo if delivery.is_started):
+            desired = delivery.item.desired
+            if place := places.get(hasher(desired.email or "")):
+                check = plan(desired, CustomerContacts(place, place), delivery.read_at, now, hasher)
+                is_as_sent = isinstance(check, Step) and not check.body and check.result
+                if is_as_sent and is_as_sent.outcome is Outcome.UNCHANGED:
+                    results[delivery.record_id] = Result(Outcome.DELIVERED, desired.note or "created")
+        self._polling_since = None
+        saves = [
+            partial(
+                contacts.replace_many,
+                account_id=account_id,
+                states=[place.state for place in places.values()],
+            ),
+            partial(open_import.drop, sync_name=self._sync.name),
+        ]
+        return Answer(results, saves=saves, imported=len(results))
+
+
+def _row(step: Step) -> dict[str, Any]:
+    return {"email": step.body["email"], "attributes": step.body["attributes"]}

@@ -1,0 +1,88 @@
+"""What `tajo explain` says of a customer."""
+
+from datetime import datetime
+
+from tajo_pipelines.audience import customers
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.clock import stamp
+from tajo_pipelines.engine.explainer import Explainer
+from tajo_pipelines.engine.items import Forecast, Item
+from tajo_pipelines.engine.story import Past, Story
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.contacts.mapping import map_gone
+from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.contacts.source import Customer
+from tajo_pipelines.shopify.source import Node
+from tajo_pipelines.state import contacts
+
+_ACTIONS = {
+    "create": "create the contact",
+    "update": "update the contact",
+    "block": "block the contact",
+    "unblock": "lift the block that Tajo set",
+    "rename": "move the contact to the new address",
+    "release": "block the contact at the earlier address and adopt the one at the new",
+}
+
+
+class ContactsExplainer(Explainer):
+    actions = _ACTIONS
+
+    def ids_at(self, address: str) -> list[str]:
+        """Whoever has the address, or else whoever had it when we wrote its contact."""
+        found = customers.customer_at(self.connection, address) or customers.last_holder(
+            self.connection, address
+        )
+        return [found] if found else []
+
+    def about_present(self, node: Node, item: Item[DesiredContact], ahead: Forecast, past: Past) -> Story:
+        return self._tell(item, self.reason_for(item, ahead, past), ahead, past, self._in_shopify(node))
+
+    def about_gone(self, record_id: str, past: Past, read_at: datetime) -> Story:
+        assert isinstance(self.sync.rule, ContactsRule)
+        item = map_gone(self.sync.rule, record_id, read_at)
+        ahead = self.forecast(item, read_at)
+        reason = "gone_but_mailable" if ahead.payload else "customer_gone" if past.state else "unknown"
+        if ahead.reason == "erased":
+            reason = "erased"
+        return self._tell(item, reason, ahead, past, ("Shopify: no customer has this id.",))
+
+    def about_nobody(self, address: str) -> Story:
+        is_in_brevo = self._has_contact(DesiredContact("", address))
+        reason = "unknown"
+        if customers.is_erased(self.connection, address):
+            reason = "erased_but_present" if is_in_brevo else "erased"
+        facts = ("Shopify: no customer has this address.",)
+        return self.tell(None, reason, Past(), is_in_brevo=is_in_brevo, facts=facts)
+
+    def _tell(
+        self, item: Item[DesiredContact], reason: str, ahead: Forecast, past: Past, facts: tuple[str, ...]
+    ) -> Story:
+        is_in_brevo = self._has_contact(item.desired)
+        if reason == "erased" and is_in_brevo:
+            reason = "erased_but_present"
+        return self.tell(item.record_id, reason, past, is_in_brevo=is_in_brevo, ahead=ahead, facts=facts)
+
+    def _in_shopify(self, node: Node) -> tuple[str, ...]:
+        customer = Customer.model_validate(node)
+        email, sms = (state or "not recorded" for state in (customer.email_state, customer.sms_state))
+        facts = (
+            f"Shopify: {customer.email or 'no address'}, last changed at {stamp(customer.updated_at)}; "
+            f"email marketing is {email}; SMS marketing is {sms}.",
+        )
+        is_strict = self.sync.rule.require_double_opt_in and "SUBSCRIBED" in (email, sms)
+        return facts + ("The rule counts SUBSCRIBED only with a confirmed (double) opt-in.",) * is_strict
+
+    def _has_contact(self, desired: DesiredContact) -> bool | None:
+        """At their address or at an earlier one, whoever made it."""
+        client, account_id = self.connection.brevo, self.connection.account_id
+        with self.sync.db.read() as tx:
+            states = contacts.of_customers(tx, account_id, [desired.customer_id])
+        ids = [state.contact_id for state in states if state.contact_id]
+        if ids and brevo.get_many(client, ids[: brevo.IDS_PER_CALL]):
+            return True
+        try:
+            return bool(desired.email and brevo.get(client, desired.email, "email_id"))
+        except Rejected:
+            return None

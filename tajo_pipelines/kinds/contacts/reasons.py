@@ -1,0 +1,57 @@
+"""The reasons that only a customer can have, in plain words."""
+
+from tajo_pipelines.audience import reasons as audience
+from tajo_pipelines.engine.reason_messages import REPAIR, ReasonMessage
+
+_CORRECT_NUMBER = "Correct the number in Shopify. Email is not affected."
+
+REASONS = audience.REASONS | {
+    "created": ReasonMessage("The contact was created."),
+    "updated": ReasonMessage("The contact was updated."),
+    "renamed": ReasonMessage("The contact was moved to the customer's new address."),
+    "unblocked": ReasonMessage("The customer subscribed again, so the block that Tajo had set was lifted."),
+    "blocked": ReasonMessage(
+        "Shopify shows no email consent, so the contact is blocked and off the list.",
+        "Only the customer can change that, by subscribing in the shop.",
+    ),
+    "sms_withdrawn": ReasonMessage("Shopify shows no SMS consent, so the contact is blocked for SMS."),
+    "unsubscribed": ReasonMessage(
+        "The customer unsubscribed in Shopify, and Brevo has no contact to block.",
+        "Only the customer can change that, by subscribing in the shop.",
+    ),
+    "subscribed_but_blocked": ReasonMessage(
+        "The customer is subscribed in Shopify, but is or was blocked in Brevo, and not by Tajo: "
+        "an unsubscribe, a complaint, a bounce or an admin. Tajo never lifts such a block.",
+        "If they opted out, mark them unsubscribed in Shopify too.",
+    ),
+    "sms_blocked": ReasonMessage(
+        "The customer consents to SMS in Shopify, but is or was blocked for SMS in Brevo, and not by Tajo. "
+        "Tajo never lifts such a block. Email is not affected.",
+        "If they opted out, mark them unsubscribed from SMS in Shopify too.",
+    ),
+    "number_invalid": ReasonMessage("The phone number is not valid, so it is not sent.", _CORRECT_NUMBER),
+    "number_refused": ReasonMessage("Brevo refused the phone number, so it is left out.", _CORRECT_NUMBER),
+    "number_shared": ReasonMessage(
+        "Another Brevo contact has the same phone number, so it is left out.",
+        "Take the number off one of the two; the next sweep then sends it. Email is not affected.",
+    ),
+    "customer_gone": ReasonMessage(
+        "The customer was deleted in Shopify or merged into another, and Tajo keeps no contact "
+        "mailable for them.",
+        "To delete what Brevo still holds of them, run `tajo erase` with the customer's id.",
+    ),
+    "not_applied": ReasonMessage(
+        "Brevo accepted a new address or the lifting of a block, but did not apply it.",
+        "Make the change in Brevo by hand, then run `tajo retry {sync}`.",
+    ),
+    "gone_but_mailable": ReasonMessage(
+        "The customer was deleted in Shopify or merged into another, which polling cannot see. "
+        "Their contact is not blocked yet.",
+        REPAIR,
+    ),
+    "erased_but_present": ReasonMessage(
+        "This person was erased, but Brevo has a contact for them: the erasure was cut short, "
+        "or another tool made one since.",
+        "Run `tajo erase` again.",
+    ),
+}

@@ -1,0 +1,134 @@
+"""Writing contacts: look a group up together, then write those that differ."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from tajo_pipelines.audience import open_import
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.directory import Directory
+from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.plan import plan
+from tajo_pipelines.audience.snapshots import CustomerContacts
+from tajo_pipelines.audience.step import Step, is_withdrawn_since
+from tajo_pipelines.audience.write import call_brevo, write_of
+from tajo_pipelines.brevo.limits import CONTACTS
+from tajo_pipelines.engine.items import Delivery, Result
+from tajo_pipelines.engine.writer import Answer, Plan, Room, SaveState, Write, WriterContext
+from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.contacts.bulk import Importer
+from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.contacts.steps import Progress, after_refusal, after_step, next_step
+from tajo_pipelines.state import contacts, withdrawals
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.schema import Tx
+
+Contacts = Sequence[Delivery[DesiredContact]]
+
+
+class ContactsWriter:
+    def __init__(self, rule: ContactsRule, context: WriterContext) -> None:
+        self._connection = context.connection
+        self._sync = context.connection.sync
+        self._directory = Directory(context.connection, context.lease, is_pinned=context.is_sweep)
+        self._importer = Importer(rule, context.connection, self._directory)
+
+    def plan(self, todo: Contacts, room: Room) -> Plan:
+        """Contacts that are partway through their steps go first, then an import, then a new group."""
+        if partway := [delivery for delivery in todo if delivery.progress]:
+            # Few at a time, read-backs first, so that little can happen between a look-up and its write.
+            partway.sort(key=lambda delivery: delivery.progress.unverified is None)
+            return self._plan_each(
+                partway[: self._sync.account.requests_in_flight], ContactLookup(self._connection)
+            )
+        if by_import := self._importer.plan(todo):
+            return by_import
+        lookup = ContactLookup(self._connection, partial(self._directory.find, ahead=len(todo) // 2))
+        return self._plan_each(self._next_group(todo, room), lookup)
+
+    def send(self, write: Write) -> Answer:
+        if write.action == open_import.ACTION:
+            return self._importer.send(write)
+        (step, progress), id_ = write.request, write.deliveries[0].record_id
+        try:
+            after = call_brevo(self._connection.brevo, step)
+        except Rejected as refusal:
+            return _answer(id_, after_refusal(progress, step, refusal), is_refused=True)
+        # A renamed contact's old address is free now, so another sync may have put a contact there already.
+        save = contacts.replace if step.action == "rename" else contacts.save_after_call
+        account_id = self._connection.account_id
+        return _answer(id_, after_step(progress, step), saves=[lambda tx: save(tx, account_id, after)])
+
+    def _next_group(self, todo: Contacts, room: Room) -> Contacts:
+        """Someone who never answered in Shopify takes no call, and so no time."""
+        calls_left = room.records_at(self._connection.brevo.pacer.recall(CONTACTS))
+        for size, delivery in enumerate(todo, start=1):
+            calls_left -= delivery.item.desired.has_answered
+            if not calls_left or size >= room.records:
+                return todo[:size]
+        return todo
+
+    def _plan_each(self, group: Contacts, lookup: ContactLookup) -> Plan:
+        account_id, hasher = self._connection.account_id, self._sync.db.hasher
+        so_far: list[Progress] = [delivery.progress or Progress(delivery.item.desired) for delivery in group]
+        examined = {progress.desired.customer_id for progress in so_far if progress.needs_statistics}
+        found = lookup.fetch([progress.desired for progress in so_far], with_statistics=examined)
+        now = self._sync.clock.now()
+        answers: dict[str, Result | Progress] = {}
+        saves: list[SaveState] = found.saves
+        writes: list[Write] = []
+        for number in _independent(found.views):
+            delivery, progress, view = group[number], so_far[number], found.views[number]
+            step = next_step(progress, plan(progress.desired, view, delivery.read_at, now, hasher))
+            if not isinstance(step, Step):
+                answers[delivery.record_id] = step
+            elif step.body:
+                is_allowed = partial(self._still_consents, progress.desired, delivery.read_at)
+                writes.append(
+                    write_of(step, [delivery], account_id, request=(step, progress), is_allowed=is_allowed)
+                )
+            else:
+                answers[delivery.record_id] = _landed(after_step(progress, step), delivery)
+                if step.after != step.place.state:
+                    saves.append(partial(contacts.replace, account_id=account_id, state=step.after))
+        results = {id_: answer for id_, answer in answers.items() if isinstance(answer, Result)}
+        again = {id_: answer for id_, answer in answers.items() if isinstance(answer, Progress)}
+        # Blocks go first.
+        writes.sort(key=lambda write: (write.is_sensitive, write.shares_wave))
+        return Plan(Answer(results, again, saves), writes)
+
+    def _still_consents(self, desired: DesiredContact, read_at: datetime, tx: Tx) -> bool:
+        """Asked as the write is reserved, because the lane may have recorded an opt-out since the plan."""
+        times = withdrawals.times(tx, self._connection.account_id, [desired.customer_id])
+        return not is_withdrawn_since(desired, times.get(desired.customer_id, {}), read_at)
+
+
+def _independent(views: Sequence[CustomerContacts]) -> list[int]:
+    """The customers who can be written in one round.
+
+    Those who swap or pass on an address go in separate rounds, the one who is leaving it first.
+    """
+    taken: set[str] = set()
+    chosen = []
+    for number in sorted(range(len(views)), key=lambda number: not views[number].has_moved):
+        addresses = {place.state.address for place in views[number].places}
+        if taken.isdisjoint(addresses):
+            chosen.append(number)
+        taken |= addresses
+    return sorted(chosen)
+
+
+def _landed(outcome: Result | Progress, delivery: Delivery[DesiredContact]) -> Result | Progress:
+    """A write in doubt that turns out to have landed was a delivery."""
+    if isinstance(outcome, Result) and delivery.is_in_doubt and outcome.outcome is Outcome.UNCHANGED:
+        return replace(outcome, outcome=Outcome.DELIVERED)
+    return outcome
+
+
+def _answer(
+    record_id: str, outcome: Result | Progress, *, saves: Sequence[SaveState] = (), is_refused: bool = False
+) -> Answer:
+    if isinstance(outcome, Result):
+        return Answer({record_id: outcome}, saves=saves, is_refused=is_refused)
+    return Answer(progress={record_id: outcome}, saves=saves, is_refused=is_refused)

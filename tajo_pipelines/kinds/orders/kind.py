@@ -1,0 +1,152 @@
+"""The orders kind, as the engine sees it."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from tajo_pipelines.audience.differences import CONTACT_DELETED
+from tajo_pipelines.audience.directory import page_through
+from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.brevo import account
+from tajo_pipelines.brevo.limits import ALLOWANCE
+from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
+from tajo_pipelines.clock import stamp
+from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.findings import Level
+from tajo_pipelines.engine.items import Chunk, Forecast, Item
+from tajo_pipelines.engine.kind import Column, Kind
+from tajo_pipelines.engine.live_test import LiveTestContext
+from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Sweep
+from tajo_pipelines.engine.writer import WriterContext
+from tajo_pipelines.errors import Stop, TajoError
+from tajo_pipelines.kinds.orders.buyers import buyer_of, objection
+from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
+from tajo_pipelines.kinds.orders.live_test import try_orders
+from tajo_pipelines.kinds.orders.mapping import DesiredOrder, amount_of, map_order, status_of
+from tajo_pipelines.kinds.orders.reasons import REASONS
+from tajo_pipelines.kinds.orders.rule import OrdersRule
+from tajo_pipelines.kinds.orders.source import ORDERS, Order
+from tajo_pipelines.kinds.orders.sweep import ORDER_NOT_STORED, OrdersSweep
+from tajo_pipelines.kinds.orders.writer import OrdersWriter
+from tajo_pipelines.shopify.source import Node, Source
+
+
+class Orders(Kind[OrdersRule, DesiredOrder]):
+    name = "orders"
+    rule_type = OrdersRule
+    source_columns = (
+        Column("id", "text", "Shopify's global id"),
+        Column("name", "text", "The number that people see, such as #1001"),
+        Column("customer_id", "text", "The buyer's global id; empty for a guest"),
+        Column("email", "text", "The address on the order"),
+        Column("status", "text", "The financial status in lower case, or cancelled"),
+        Column("amount", "decimal", "The total in the shop's currency, after refunds"),
+        Column("currency", "text", "The shop's currency when the order was placed"),
+        Column("lines", "integer", "Number of line items"),
+        Column("is_test", "boolean", "A test order"),
+        Column("created_at", "datetime", "When it was placed"),
+        Column("updated_at", "datetime", "When it last changed"),
+    )
+    sends_history = False
+    reasons = REASONS
+    differences = (*COMMON_DIFFERENCES, ORDER_NOT_STORED, CONTACT_DELETED)
+    explainer = OrdersExplainer
+    schedule_offset_minutes = 5
+    automation_warning = (
+        "A new order can fire Brevo automations, once. Orders placed before the first scheduled run are sent "
+        "only by a backfill, as history, and fire none."
+    )
+
+    def source(self, rule: OrdersRule) -> Source:
+        return ORDERS
+
+    def map(self, rule: OrdersRule, node: Node) -> Item[DesiredOrder]:
+        return map_order(rule, Order.model_validate(node))
+
+    def row(self, node: Node) -> dict[str, Any]:
+        order = Order.model_validate(node)
+        return {
+            "id": order.id,
+            "name": order.name,
+            "customer_id": order.customer and order.customer.id,
+            "email": order.email,
+            "status": status_of(order),
+            "amount": amount_of(order),
+            "currency": order.currency_code,
+            "lines": len(order.line_items.nodes),
+            "is_test": order.test,
+            "created_at": order.created_at,
+            "updated_at": order.updated_at,
+        }
+
+    def target_columns(self, rule: OrdersRule) -> Sequence[Column]:
+        return (
+            Column("id", "text", "Shopify's id, as in the admin's address bar"),
+            Column("identifiers.email_id", "text", "The customer's current address"),
+            Column("status", "text", "paid, pending, refunded, partially_refunded, cancelled and so on"),
+            Column("amount", "float", "The total in the shop's currency, after refunds"),
+            Column("products", "list", "Product, variant, quantity and unit price of each line"),
+            Column("coupons", "list", "Discount codes"),
+            Column("billing", "object", "Billing address and payment method"),
+            Column("createdAt", "datetime", "When it was placed"),
+            Column("updatedAt", "datetime", "When it last changed"),
+        )
+
+    def target_problems(self, rule: OrdersRule, connection: Connection) -> list[TajoError]:
+        theirs = account.currency(connection.brevo)
+        if theirs is None:
+            fix = "Activate it with `tajo doctor --fix`; it is usable about five minutes later."
+            return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]
+        if theirs != (ours := connection.shop.currency):
+            cause = f"The shop sells in {ours}, but Brevo would show every amount as {theirs}."
+            return [
+                Stop("currency_mismatch", cause, f"Set the currency to {ours} in Brevo's ecommerce settings.")
+            ]
+        return []
+
+    def writer(self, rule: OrdersRule, context: WriterContext) -> OrdersWriter:
+        return OrdersWriter(rule, context)
+
+    def seconds_to_write(
+        self, rule: OrdersRule, connection: Connection, node: Node, *, in_bulk: bool
+    ) -> float:
+        pacer, live_since = (
+            connection.brevo.pacer,
+            connection.sync.clock.now() - timedelta(hours=rule.live_hours),
+        )
+        # Shopify's times are all UTC in one form, so they compare as text.
+        if str(node.get("createdAt")) > stamp(live_since):
+            return 1 / pacer.recall(LIVE_ORDERS)
+        return 3_600 / pacer.recall(ALLOWANCE) / BATCH_ORDERS
+
+    def forecast(
+        self, rule: OrdersRule, connection: Connection, items: Sequence[Item[DesiredOrder]], read_at: datetime
+    ) -> list[Forecast]:
+        known = connection.record_states([item.record_id for item in items])
+        desired = [item for item in items if not item.filtered]
+        lookup = ContactLookup(connection, lambda addresses: page_through(connection, addresses))
+        views = iter(lookup.fetch([buyer_of(item.desired) for item in desired]).views)
+        forecasts = []
+        for item in items:
+            view = None if item.filtered else next(views)
+            reason = item.filtered or (view and objection(item.desired, view))
+            if not reason and item.desired.currency != connection.shop.currency:
+                reason = "other_currency"
+            state = known.get(item.record_id)
+            if reason:
+                forecasts.append(Forecast("filtered", reason))
+            elif state and state.confirmed_hash == item.payload_hash:
+                forecasts.append(Forecast("unchanged", state.reason))
+            else:
+                is_known = view and view.here and view.here.snapshot
+                forecasts.append(Forecast("send", None if is_known else "new_buyer", item.desired.payload))
+        return forecasts
+
+    def sweep(self, rule: OrdersRule, sweep: Sweep) -> Iterator[Chunk]:
+        return OrdersSweep(rule, sweep).chunks()
+
+    def live_test(self, rule: OrdersRule | None, context: LiveTestContext) -> None:
+        if rule:
+            try_orders(context)
+        else:
+            context.notes.add(Level.SKIPPED, "orders", "No orders sync was chosen, so no order was sent.")

@@ -1,0 +1,34 @@
+"""The reasons that only an order can have, in plain words."""
+
+from tajo_pipelines.audience import reasons as audience
+from tajo_pipelines.engine.reason_messages import ReasonMessage
+
+REASONS = audience.REASONS | {
+    "test_order": ReasonMessage("It is a test order, and those are never sent."),
+    "other_currency": ReasonMessage(
+        "The order is not in the shop's present currency. Brevo would count its amount in the wrong one."
+    ),
+    "live": ReasonMessage("Brevo took it as a new order, which may have fired automations."),
+    "accepted": ReasonMessage(
+        "Brevo accepted it in a batch, as history, but it has not been read back yet.",
+        "The next sweep confirms it or sends it again, or run `tajo reconcile {sync} --repair`.",
+    ),
+    "confirmed": ReasonMessage("It was sent as history, and a sweep has read it back from Brevo."),
+    "live_order": ReasonMessage(
+        "It is new enough to fire automations, and only the schedule sends such orders.",
+        "Run `tajo tick {sync}`. If the schedule has passed it, a sweep sends it later, as history.",
+    ),
+    "order_gone": ReasonMessage(
+        "Shopify no longer shows this order: it was deleted, or it is over 60 days old "
+        "and the app lacks read_all_orders."
+    ),
+    "buyer_changed": ReasonMessage(
+        "The buyer's consent or address has changed since the order was read. That leaves the order's "
+        "`updated_at` alone, so the schedule will not read it again.",
+        "To send it as it is now, run `tajo backfill {sync}`.",
+    ),
+    "buyer_no_consent": ReasonMessage(
+        "Shopify shows no email consent for the buyer, and the rule sends only consenting buyers' orders.",
+        "To send everyone's, set `buyers: all`, publish, and run `tajo backfill {sync}`.",
+    ),
+}

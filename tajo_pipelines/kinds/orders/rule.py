@@ -1,0 +1,17 @@
+"""What tajo.yaml says about an orders sync."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from tajo_pipelines.rules.sync import SyncRule
+
+
+class OrdersRule(SyncRule):
+    fixed_terms = (*SyncRule.fixed_terms, "buyers")
+
+    kind: Literal["orders"]
+    buyers: Literal["consenting", "all"] = "consenting"
+    """Whose orders are sent. With `all`, buyers without consent become blocked contacts."""
+    live_hours: Annotated[float, Field(ge=0, le=8_784)] = 24
+    """How long a new order may fire Brevo automations."""

@@ -1,0 +1,105 @@
+"""A Shopify order: what we ask for, and what comes back."""
+
+from datetime import datetime
+
+from tajo_pipelines.errors import Retry
+from tajo_pipelines.shopify.models import EMAIL_FIELDS, Address, Email, Money
+from tajo_pipelines.shopify.source import Model, Node, Reader, Source
+
+_LINES = """
+  nodes { id currentQuantity quantity discountedUnitPriceAfterAllDiscountsSet { shopMoney { amount } }
+          product { id } variant { id } sku }
+  pageInfo { hasNextPage endCursor }
+"""
+_ORDER = (
+    """
+  id name createdAt updatedAt cancelledAt test email currencyCode
+  displayFinancialStatus discountCodes paymentGatewayNames
+  totalPriceSet { shopMoney { amount } }
+  currentTotalPriceSet { shopMoney { amount } }
+  totalRefundedSet { shopMoney { amount } }
+  billingAddress { address1 address2 city provinceCode zip countryCodeV2 }
+"""
+    + f"customer {{ id {EMAIL_FIELDS} }}"
+)
+
+LINES_PAGE = f"""
+query OrderLinesPage($id: ID!, $after: String) {{
+  order(id: $id) {{ {_ORDER} lineItems(first: 250, after: $after) {{ {_LINES} }} }}
+}}"""
+_MAX_RESTARTS = 3
+
+
+def _with_all_lines(reader: Reader, order: Node) -> Node | None:
+    restarts = 0
+    # An order without its lines is passed on as it is, and rejected alone when it is mapped.
+    while (info := (order.get("lineItems") or {}).get("pageInfo")) and info["hasNextPage"]:
+        more = reader.client.query(LINES_PAGE, id=order["id"], after=info["endCursor"]).data["order"]
+        if more and more["updatedAt"] == order["updatedAt"]:
+            more["lineItems"]["nodes"][:0] = order["lineItems"]["nodes"]
+        elif more:
+            # Edited between two pages: lines of two versions must not be mixed.
+            if (restarts := restarts + 1) > _MAX_RESTARTS:
+                raise Retry("order_keeps_changing", "An order kept changing while its lines were being read.")
+            more = reader.client.query(LINES_PAGE, id=order["id"], after=None).data["order"]
+        if more is None:
+            return None
+        order = more
+    return order
+
+
+ORDERS = Source(
+    name="orders",
+    type_name="Order",
+    scopes=("read_orders", "read_customers", "read_products"),
+    history_scope=("read_all_orders", 60),
+    fields=f"{_ORDER} lineItems(first: 50) {{ {_LINES} }}",
+    complete=_with_all_lines,
+)
+
+
+class MoneyBag(Model):
+    shop_money: Money
+
+
+class Reference(Model):
+    id: str
+
+
+class Line(Model):
+    id: str
+    quantity: int
+    current_quantity: int
+    discounted_unit_price_after_all_discounts_set: MoneyBag
+    product: Reference | None
+    variant: Reference | None
+    sku: str | None
+
+
+class Lines(Model):
+    nodes: list[Line]
+
+
+class Buyer(Model):
+    id: str
+    default_email_address: Email | None
+
+
+class Order(Model):
+    id: str
+    name: str
+    created_at: datetime
+    updated_at: datetime
+    cancelled_at: datetime | None
+    test: bool
+    email: str | None
+    currency_code: str
+    display_financial_status: str | None
+    discount_codes: list[str]
+    payment_gateway_names: list[str]
+    total_price_set: MoneyBag
+    current_total_price_set: MoneyBag
+    total_refunded_set: MoneyBag
+    billing_address: Address | None
+    customer: Buyer | None
+    line_items: Lines

@@ -1,0 +1,157 @@
+"""The orders sweep: read accepted orders back, and find those that polling missed."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime, timedelta
+
+from tajo_pipelines.audience.differences import CONTACT_DELETED
+from tajo_pipelines.brevo import orders as brevo
+from tajo_pipelines.brevo.models import StoredOrder
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.items import Chunk, Item
+from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Sweep
+from tajo_pipelines.kinds.orders.mapping import DesiredOrder, receipt
+from tajo_pipelines.kinds.orders.rule import OrdersRule
+from tajo_pipelines.shopify import search
+from tajo_pipelines.shopify.ids import full_id
+from tajo_pipelines.state import cursors, ledger, records, sweep_results
+from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.runs import Lane
+
+ORDER_NOT_STORED = Difference("order_not_stored")
+
+_READ_BACK, _RESEND, _RESCAN = range(3)
+_RESCAN_OVERLAP = timedelta(days=1)
+
+
+class OrdersSweep:
+    def __init__(self, rule: OrdersRule, sweep: Sweep) -> None:
+        self._rule = rule
+        self._sweep = sweep
+
+    def chunks(self) -> Iterator[Chunk]:
+        if self._sweep.is_at(_READ_BACK):
+            yield from self._read_back()
+        if self._sweep.is_at(_RESEND):
+            yield from self._resend()
+        if self._sweep.is_at(_RESCAN):
+            yield from self._rescan()
+
+    def _read_back(self) -> Iterator[Chunk]:
+        """Brevo cannot be asked for an order by id, so list all that it may have stored since."""
+        sweep = self._sweep
+        if sweep.progress.place is None:
+            with sweep.sync.db.read() as tx:
+                # An order's own time is before Brevo's, so the bound holds whichever it filters on.
+                sweep.progress.since = sweep_results.oldest_unconfirmed(tx, sweep.record_scope)
+        while since := sweep.progress.since:
+            offset = int(sweep.progress.place or 0)
+            stored = brevo.page(sweep.connection.brevo, since - timedelta(hours=1), offset)
+            self._confirm(stored)
+            sweep.progress.read_back += len(stored)
+            if len(stored) < brevo.PAGE_SIZE:
+                break
+            sweep.move_on(str(offset + len(stored)))
+            yield Chunk()
+        sweep.move_on()
+
+    def _confirm(self, stored: Sequence[StoredOrder]) -> None:
+        sweep = self._sweep
+        theirs = {(full_id("Order", o.id), receipt(o.status, o.amount, o.updated_at)) for o in stored}
+        with sweep.lease.write() as tx:
+            known = records.get_many(tx, sweep.record_scope, [id_ for id_, _ in theirs])
+            arrived = [state for id_, state in known.items() if (id_, state.receipt) in theirs]
+            # An order can arrive although a later version of it has been filtered, refused or left in doubt.
+            closed = [s.record_id for s in arrived if s.settled_hash and s.outcome != Outcome.REJECTED]
+            sweep_results.note(tx, self._sweep.scope, dict.fromkeys(closed))
+            if self._sweep.progress.is_repairing:
+                records.change(tx, sweep.record_scope, [state.record_id for state in arrived], receipt=None)
+                current = [s.record_id for s in arrived if s.settled_hash == s.confirmed_hash]
+                records.change(tx, sweep.record_scope, current, reason="confirmed")
+
+    def _resend(self) -> Iterator[Chunk]:
+        """Orders that Brevo accepted and did not store, rejected ones, and those left in doubt or put off."""
+        sweep = self._sweep
+        while True:
+            with sweep.sync.db.read() as tx:
+                unmet = sweep_results.unmet(
+                    tx,
+                    sweep.scope,
+                    sweep.record_scope,
+                    sweep.progress.place or "",
+                    only_open=True,
+                    limit=1_000,
+                )
+            if not unmet:
+                return sweep.move_on()
+            found = {state.record_id: self._difference(state) for state in unmet}
+            sweep.note({id_: kind for id_, kind in found.items() if kind is WAITING})
+            if due := {id_: kind for id_, kind in found.items() if kind is not WAITING}:
+                yield self._send_afresh(due)
+            sweep.move_on(unmet[-1].record_id)
+
+    def _send_afresh(self, due: Mapping[str, Difference]) -> Chunk:
+        items, read_at = self._sweep.read_by_ids(list(due))
+        present = {item.record_id: due[item.record_id] for item in items}
+        if self._sweep.progress.is_repairing:
+            self._give_up(sorted(due.keys() - present.keys()))
+        return self._sweep.repair(present, items, read_at)
+
+    def _difference(self, state: RecordState) -> Difference:
+        if state.outcome == Outcome.REJECTED:
+            return REJECTED
+        if state.reason == CONTACT_DELETED.name:
+            return CONTACT_DELETED
+        if state.receipt and state.written_at and state.settled_hash:
+            is_overdue = (
+                state.written_at + seconds(self._rule.sweep.order_grace_seconds)
+                <= self._sweep.progress.began_at
+            )
+            return ORDER_NOT_STORED if is_overdue else WAITING
+        is_young = self._sweep.sync.clock.now() - state.updated_at < timedelta(hours=self._rule.live_hours)
+        return WAITING if state.reason == "live_order" and is_young else MISSING
+
+    def _give_up(self, record_ids: list[str]) -> None:
+        sweep = self._sweep
+        with sweep.lease.write() as tx:
+            ending = {
+                "outcome": Outcome.FILTERED,
+                "reason": "order_gone",
+                "settled_hash": "",
+                "receipt": None,
+            }
+            records.change(tx, sweep.record_scope, record_ids, **ending)
+            ledger.close(tx, sweep.sync.name, record_ids, sweep.sync.clock.now())
+
+    def _rescan(self) -> Iterator[Chunk]:
+        """Read again what the schedule has passed since the last sweep, in case the index lagged for long."""
+        sweep = self._sweep
+        with sweep.sync.db.read() as tx:
+            cursor = cursors.get(tx, sweep.sync.name, Lane.SCHEDULED)
+        if cursor.began_at is None:
+            return sweep.move_on()
+        since = max(
+            cursor.began_at, sweep.previous.began_at - _RESCAN_OVERLAP if sweep.previous else cursor.began_at
+        )
+        polled_since = lanes.next_since(cursor, seconds(self._rule.read.overlap_seconds)) or cursor.began_at
+        for items, read_at in sweep.walk(search.updated_between(since, None), "UPDATED_AT"):
+            yield self._find_missed([item for item in items if item.updated_at < polled_since], read_at)
+        return None
+
+    def _find_missed(self, items: list[Item[DesiredOrder]], read_at: datetime) -> Chunk:
+        with self._sweep.sync.db.read() as tx:
+            known = records.get_many(tx, self._sweep.record_scope, [item.record_id for item in items])
+        missed = [
+            i for i in items if i.record_id not in known or known[i.record_id].updated_at < i.updated_at
+        ]
+        return self._sweep.repair(
+            {
+                item.record_id: DRIFTED if state else MISSING
+                for item in missed
+                if not (item.filtered or item.rejection)
+                and item.payload_hash != ((state := known.get(item.record_id)) and state.confirmed_hash)
+            },
+            missed,
+            read_at,
+            is_forced=False,
+        )

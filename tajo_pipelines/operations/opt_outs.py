@@ -1,0 +1,259 @@
+"""Running the opt-out lane: on its own for a sync that has stopped, or in turns with a long run.
+
+The lane takes its rule and connections from state, never from tajo.yaml, so no edit can stop it.
+"""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any
+from uuid import uuid4
+
+from tajo_pipelines.audience.customers import CONSENT
+from tajo_pipelines.audience.opt_outs import timing
+from tajo_pipelines.audience.opt_outs.timing import owner_of
+from tajo_pipelines.audience.opt_outs.work import OptOutWork
+from tajo_pipelines.audience.opt_outs.writer import OptOuts
+from tajo_pipelines.clock import seconds
+from tajo_pipelines.engine import lifecycle, publication
+from tajo_pipelines.engine.config import Host, SyncConfig, opt_out_scope
+from tajo_pipelines.engine.delivery import deliver
+from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.errors import BudgetSpent, Collision, GaveUp, LeaseLost, Refused, Stop, TajoError
+from tajo_pipelines.kinds.registry import KINDS
+from tajo_pipelines.rules.sync import LeaseSettings
+from tajo_pipelines.state import leases, runs, syncs, withdrawals
+from tajo_pipelines.state.leases import OWNED, LeaseState
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.runs import Lane, Report, Status
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import PausedBy, Publication
+
+LOG = logging.getLogger("tajo_pipelines")
+
+
+@dataclass(frozen=True)
+class Pass:
+    """What one pass of the lane did."""
+
+    delivered: int
+    waiting: int
+    error: TajoError | None
+
+    def add_to(self, report: Report) -> None:
+        report.withdrawals += self.delivered
+        report.opt_outs_waiting, report.opt_out_error = self.waiting, str(self.error) if self.error else None
+
+
+def has_lane(published: Publication) -> bool:
+    kind = published.terms and KINDS.get(published.terms["kind"])
+    return bool(kind and kind.has_opt_outs and published.settings and published.paused_by != PausedBy.PERSON)
+
+
+def is_stopped(tx: Tx, sync: Sync) -> bool:
+    """True if no run of the sync can start until a person acts."""
+    is_refused = publication.refusal(sync.terms, syncs.get(tx, sync.name)) is not None
+    return is_refused or leases.get(tx, sync.name).state == LeaseState.MANUAL_REVIEW
+
+
+def needs_own_run(sync: Sync) -> bool:
+    """True if the sync's own runs are not seeing to its opt-outs, for whatever reason."""
+    with sync.db.read() as tx:
+        published, now = syncs.get(tx, sync.name), sync.clock.now()
+        if not has_lane(published) or leases.get(tx, opt_out_scope(sync.name)).state in OWNED:
+            return False
+        return is_stopped(tx, sync) or timing.is_unattended(tx, published, sync.rule, now)
+
+
+def run_pass(
+    host: Host,
+    name: str,
+    run_id: str,
+    is_alive: Liveness,
+    *,
+    is_stopped: bool,
+    inside: ActiveRun | None = None,
+    log: logging.Logger = LOG,
+) -> Pass | None:
+    """Deliver the waiting opt-outs. None if the sync has no lane, or another run is doing that already.
+
+    An error is part of the result, so that it never hides why the sync itself is not running.
+    """
+    with host.db.read() as tx:
+        published = syncs.get(tx, name)
+    if not (has_lane(published) and published.settings):
+        return None
+    config = _config(host, name, published.settings, may_retry=inside is None)
+    with host.db.read() as tx:
+        is_due = timing.is_everyone_due(tx, published, config.rule, host.clock.now(), is_stopped=is_stopped)
+    reads_everyone = is_due and (inside is None or inside.lane is Lane.SCHEDULED)
+    delivered, error = _deliver(config, published, run_id, is_alive, inside, log, reads_everyone)
+    proven = published.proven_settings
+    if _may_be_an_edit(error) and proven and _connections(proven) != _connections(published.settings):
+        config = _config(host, name, proven, may_retry=inside is None)
+        delivered, error = _deliver(config, published, run_id, is_alive, inside, log, reads_everyone)
+    if isinstance(error, Collision):
+        return None
+    if error:
+        log.warning("The opt-out lane of %s stopped. %s", name, error)
+    with host.db.read() as tx:
+        return Pass(delivered, withdrawals.backlog(tx, owner_of(published)).waiting, error)
+
+
+class Turns:
+    """Gives the lane its turns during one of the sync's own runs. A short run that catches up needs none."""
+
+    def __init__(self, run: ActiveRun, is_alive: Liveness, *, is_on: bool) -> None:
+        self._run = run
+        self._is_alive = is_alive
+        self._every = seconds(run.sync.rule.read.withdrawals_every_seconds)
+        self.is_behind = run.lane is not Lane.SCHEDULED
+        """The run may not reach the newest changes soon, so the first turn comes at once."""
+        with run.sync.db.read() as tx:
+            self._has_lane = is_on and has_lane(syncs.get(tx, run.sync.name))
+            own = runs.get(tx, run.id, run.sync.name)
+            assert own
+            lane = opt_out_scope(run.sync.name)
+            # An earlier step of this run may have given it a turn.
+            earlier = runs.latest(tx, lane, lanes=(Lane.OPT_OUTS,), statuses=tuple(Status), after=own.id)
+        self._has_had_turn = bool(earlier)
+        self._last_at = earlier[0].started_at if earlier else own.started_at
+
+    def __call__(self, is_waiting: bool) -> None:
+        is_first = (self.is_behind or is_waiting) and not self._has_had_turn
+        if self._has_lane and (is_first or self._run.sync.clock.now() - self._last_at >= self._every):
+            self._take()
+
+    def at_end(self, error: TajoError | None) -> None:
+        """A last turn, if the run leaves anything that may be an opt-out undelivered."""
+        run = self._run
+        if not self._has_lane or isinstance(error, LeaseLost | Refused):
+            return
+        with suppress(TajoError):
+            with run.sync.db.read() as tx:
+                is_left = timing.has_work(tx, run.publication)
+                is_due = timing.is_everyone_due(
+                    tx, run.publication, run.sync.rule, run.sync.clock.now(), is_stopped=False
+                )
+            is_short = (self.is_behind or error is not None) and not self._has_had_turn
+            if is_left or (run.lane is Lane.SCHEDULED and (is_due or is_short)):
+                self._take()
+
+    def _take(self) -> None:
+        run, clock = self._run, self._run.sync.clock
+        run.lease.check()
+        started_at = clock.now()
+        done = run_pass(
+            run.sync.host, run.sync.name, run.id, self._is_alive, is_stopped=False, inside=run, log=run.log
+        )
+        if done:
+            done.add_to(run.report)
+        # A pass that takes long must leave the run's own work a turn.
+        self._has_had_turn, self._last_at = True, max(started_at, clock.now() - self._every / 2)
+
+
+@contextmanager
+def taking_turns(
+    run: ActiveRun, is_alive: Liveness, *, is_on: bool = True, is_last_step: bool = True
+) -> Iterator[Turns]:
+    """The lane's turns during one step of a run. However the run ends, the lane can get a last one."""
+    turns = run.attempts.call(Turns, run, is_alive, is_on=is_on)
+    try:
+        yield turns
+    except TajoError as error:
+        turns.at_end(error)
+        raise
+    if is_last_step:
+        turns.at_end(None)
+
+
+def _config(host: Host, name: str, settings: dict[str, Any], *, may_retry: bool) -> SyncConfig:
+    """The lane as a sync of its own, with its own lease, delivery keys and history of runs."""
+    saved = SyncConfig.from_settings(opt_out_scope(name), settings, CONSENT, host)
+    rule = saved.rule
+    # A killed pass must not hold the lease for a whole interval.
+    ttl = min(rule.lease.ttl_seconds, max(rule.interval_minutes * 20, 2 * saved.account.timeout_seconds))
+    changes = {
+        "lease": LeaseSettings(ttl_seconds=ttl, heartbeat_seconds=min(rule.lease.heartbeat_seconds, ttl / 3)),
+        "retry_waits_seconds": rule.retry_waits_seconds if may_retry else (),
+        # However many opt-outs Brevo refuses, the others must still be tried.
+        "health": rule.health.model_copy(update={"broken_after_rejections": 2**31}),
+    }
+    return SyncConfig(saved.name, rule.model_copy(update=changes), CONSENT, saved.shop, saved.account, host)
+
+
+def _deliver(
+    config: SyncConfig,
+    published: Publication,
+    run_id: str,
+    is_alive: Liveness,
+    inside: ActiveRun | None,
+    log: logging.Logger,
+    reads_everyone: bool,
+) -> tuple[int, TajoError | None]:
+    def gate(tx: Tx) -> Publication:
+        current = syncs.get(tx, published.sync)
+        if not has_lane(current) or current.digest != published.digest:
+            raise Refused(
+                "paused", f"{published.sync} was paused, removed or published anew during the pass."
+            )
+        return current
+
+    assert published.terms
+    terms, own_id, outer = (
+        published.terms,
+        f"{run_id}:opt-outs-{uuid4().hex[:8]}",
+        inside.guard if inside else None,
+    )
+    flow = OptOuts(terms["require_double_opt_in"], KINDS[terms["kind"]].list_ids(terms))
+    try:
+        run = lifecycle.begin(config, own_id, Lane.OPT_OUTS, gate, is_alive, is_timed=True, outer=outer)
+    except TajoError as error:
+        return 0, error
+    run.log = log
+    run.lease.beat_in_background()
+    failure = None
+    try:
+        with run.ending_on_error():
+            _work(run, flow, reads_everyone)
+            run.finish()
+    except TajoError as error:
+        failure = error
+    return run.report.outcomes[Outcome.DELIVERED], failure
+
+
+def _work(run: ActiveRun, flow: OptOuts, reads_everyone: bool) -> None:
+    connection, owner = run.attempts.call(run.connect), owner_of(run.publication)
+    work = OptOutWork(
+        flow,
+        run.publication,
+        connection,
+        run.lease,
+        run.guard,
+        run.budget,
+        run.log,
+        reads_everyone=reads_everyone,
+    )
+    try:
+        # What the budget leaves is still waiting, and the next pass goes on from there.
+        with suppress(BudgetSpent):
+            deliver(run, flow, work.chunks)
+    except Stop as error:
+        if error.code.startswith("brevo_") and not isinstance(error, GaveUp):
+            with run.lease.write() as tx:
+                withdrawals.note_refusals(
+                    tx, owner, dict.fromkeys(withdrawals.waiting(tx, owner), error.code)
+                )
+        raise
+
+
+def _may_be_an_edit(error: TajoError | None) -> bool:
+    """True for an error that edited connection settings could cause."""
+    return error is not None and not isinstance(error, Refused | LeaseLost)
+
+
+def _connections(settings: dict[str, Any]) -> tuple[object, object]:
+    return settings["shop"], settings["account"]

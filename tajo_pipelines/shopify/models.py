@@ -1,0 +1,28 @@
+"""Parts that several types of Shopify record have."""
+
+from decimal import Decimal
+
+from tajo_pipelines.shopify.source import Model
+
+EMAIL_FIELDS = "defaultEmailAddress { emailAddress validFormat marketingState marketingOptInLevel }"
+
+
+class Money(Model):
+    amount: Decimal
+
+
+class Email(Model):
+    email_address: str
+    valid_format: bool
+    marketing_state: str
+    marketing_opt_in_level: str | None
+
+
+class Address(Model):
+    address1: str | None = None
+    address2: str | None = None
+    city: str | None = None
+    province_code: str | None = None
+    zip: str | None = None
+    country_code_v2: str | None = None
+    company: str | None = None
