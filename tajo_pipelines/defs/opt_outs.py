@@ -1,5 +1,6 @@
 """The job that delivers a stopped sync's opt-outs, and the sensor that launches it."""
 
+import warnings
 from contextlib import suppress
 
 import dagster as dg
@@ -9,6 +10,9 @@ from tajo_pipelines.defs.resources import LoadProject, Runs
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.operations import opt_outs
+
+# Dagster passes this parameter itself when it binds a sensor to its job, and then warns of it.
+warnings.filterwarnings("ignore", "Parameter `owners`", dg.BetaWarning)
 
 
 class OptOutsConfig(dg.Config):

@@ -221,7 +221,9 @@ class Sweep:
         return {item.record_id: item for item in map_each(self._flow, self.sync.rule, page.nodes)}
 
     def _affords(self, seconds: float, requests: int) -> bool:
-        return seconds < self._budget.seconds_left and 4 * requests < self._budget.requests_left
+        # The opt-out lane gets no turn until these pages are compared.
+        most = min(self._budget.seconds_left, self.sync.rule.read.withdrawals_every_seconds / 2)
+        return seconds < most and 4 * requests < self._budget.requests_left
 
     def _require_whole(self, filter_: str | None, listed: int) -> None:
         expected = self.progress.total or 0

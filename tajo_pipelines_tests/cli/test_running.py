@@ -27,7 +27,7 @@ def test_an_edited_rule_stops_the_tick_at_once(live):
     ending = live.tajo("tick", CONTACTS)
 
     assert (ending.code, "edited since it was published" in ending.err) == (1, True)
-    assert live.sandbox.log == []
+    assert live.sandbox.calls(operation="CustomersPage") == live.sandbox.writes() == []
 
 
 def test_a_dead_token_is_one_line_and_exit_1(live):

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tajo_pipelines.errors import Stop
+from tajo_pipelines.errors import GaveUp, Stop
 from tajo_pipelines.sandbox import faults
+from tajo_pipelines.sandbox.faults import LostReply
 from tajo_pipelines.shopify.ids import short_id
 
 from ..world import LIST_ID, ORDERS, Crash
@@ -277,3 +278,18 @@ def test_a_buyer_created_at_an_address_just_as_a_rename_frees_it_can_subscribe(w
     world.tick()
     assert is_mailable(world, NEW)
     assert is_mailable(world, ADA)
+
+
+def test_a_contact_created_without_ext_id_is_found_after_a_lost_reply_and_a_move(world):
+    world.configure(retry_waits_seconds=[])
+    ada = world.shop.add_customer(ADA)
+    world.account.add_contact("other@example.com", ext_id=f"shopify-{short_id(ada)}")
+    world.sandbox.fail("brevo", LostReply(), method="POST", when=lambda call: "ext_id" not in call.body)
+    with pytest.raises(GaveUp):
+        world.tick()
+    assert is_mailable(world, ADA)
+
+    change(world, ada, email=NEW)
+
+    assert is_mailable(world, NEW)
+    assert not is_mailable(world, ADA)

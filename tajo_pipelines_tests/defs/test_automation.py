@@ -7,7 +7,7 @@ import pytest
 
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import running
+from tajo_pipelines.operations import reconcile, running
 from tajo_pipelines.state.runs import Lane
 
 from ..health.failing import fail_runs
@@ -148,3 +148,15 @@ def test_a_run_that_dagster_knows_is_dead_is_recovered_before_its_lease_expires(
     sense("stale_leases")
 
     assert world.tick(after_minutes=0).outcomes["delivered"] == 6
+
+
+def test_the_lease_sensor_recovers_a_killed_sweep_that_only_reported(world, instance, sense):
+    world.publish()
+    run_id = started_run(world, instance)
+    reconcile.begin(world.sync(), f"{run_id}:sweep", world.is_alive, repair=False)
+    world.clock.advance(minutes=16)
+
+    sense("stale_leases")
+
+    assert instance.get_run_by_id(run_id).is_failure
+    assert world.sweep(repair=False).finished_at

@@ -10,6 +10,9 @@ from tajo_pipelines.operations import running
 from tajo_pipelines.sandbox.faults import BlankPage, Status
 from tajo_pipelines.state.runs import Lane
 
+from ..engine.support import missing
+from ..orders.shopping import fired
+from ..orders.shopping import in_brevo as in_brevo_order
 from ..world import ORDERS
 from .conftest import SOURCE, TARGET
 
@@ -110,7 +113,7 @@ def test_on_a_held_lease_a_tick_is_skipped_and_a_backfill_fails(world, instance)
     _, error = launch.backfill(world.sync(), Request((world.days[0], world.days[5])))
 
     assert (skipped.status, no_error, error.code) == ("skipped", None, "collision")
-    assert world.sandbox.log == marked(world, instance) == []
+    assert world.sandbox.writes() == marked(world, instance) == []
 
 
 def test_the_brevo_asset_alone_says_to_select_both(world, instance):
@@ -189,3 +192,36 @@ def test_the_sweep_job_writes_only_when_asked_to_repair(world, instance, repair)
     assert progress.differences["missing"].found == 6
     assert len(in_brevo(world)) == 6 * repair
     assert latest_check(instance, TARGET, "brevo_matches").passed == repair
+
+
+def test_a_failed_read_complete_check_keeps_the_read_from_brevo(world, instance):
+    world.publish()
+    graph = definitions_of(world.load).resolve_job_def("sync_acme_contacts").graph
+
+    inputs = graph.dependency_structure.input_to_upstream_outputs_for_node(TARGET.to_python_identifier())
+
+    assert "acme_contacts__read_checks" in {out.node_name for outs in inputs.values() for out in outs}
+
+
+def test_a_bad_record_is_rejected_alone_in_a_real_run(world, instance):
+    bad = world.shop.add_customer(first_name="Half \ud83d", at=world.clock.ago(hours=2))
+    world.publish()
+
+    run, error = launch.tick(world.sync())
+
+    assert (error, run.report.reasons["rejected: bad_text"]) == (None, 1)
+    assert missing(world) == [bad]
+
+
+def test_an_order_goes_live_and_its_refund_follows_in_real_runs(world, instance):
+    world.publish()
+    launch.tick(world.sync())
+    launch.tick(world.sync(ORDERS))
+    world.clock.advance(minutes=1)
+    order = world.shop.add_order(world.shop.customers_by_email["day0@example.com"].id)
+    launch.tick(world.sync(ORDERS))
+    world.clock.advance(minutes=1)
+    world.shop.update_order(order, refunded="25.00", financial_status="REFUNDED")
+    launch.tick(world.sync(ORDERS))
+
+    assert (in_brevo_order(world, order)["amount"], len(fired(world))) == (0, 1)

@@ -16,7 +16,7 @@ def assert_paused(world):
     world.sandbox.log.clear()
     with pytest.raises(Refused, match="is paused"):
         world.tick()
-    assert world.sandbox.log == []
+    assert world.sandbox.calls(operation="CustomersPage") == world.sandbox.writes() == []
 
 
 def assert_running(world):

@@ -59,7 +59,7 @@ def test_every_request_fits_brevos_spec(world):
                 "order_contact": "a mailable contact",
                 "orders_clock": "the time that Brevo stored it",
                 "older_order": "updatedAt replaced the newer",
-                "limit_headers": "100 for /orders/status/batch, 100 for /orders, 100 for /processes",
+                "limit_headers": "100 for /processes, 100 for /orders/status/batch, 100 for /orders",
             },
         ),
         (

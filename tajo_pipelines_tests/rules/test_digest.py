@@ -56,7 +56,7 @@ def digests(world, content=CLEAN):
     found = {}
     for name, sync in load(world, content).items():
         with Connection(sync) as connection:
-            found[name] = connection.digest
+            found[name] = sync.digest(connection)
     return found
 
 
@@ -98,3 +98,15 @@ def test_the_secret_of_another_shop_or_account_changes_the_digest(world):
     world.variables["SHOPIFY_ACCESS_TOKEN"] = world.sandbox.add_shop("b.myshopify.com", "other").access_token
 
     assert len({before, other_account, digests(world)[CONTACTS]}) == 3
+
+
+def test_a_new_term_changes_the_digest_only_when_it_is_not_at_its_default(world):
+    released = world.sync().rule
+
+    class NextRelease(type(released)):
+        optional_terms = ("exclude",)
+        exclude: tuple[str, ...] = ()
+
+    assert NextRelease(**released.model_dump()).terms() == released.terms()
+    assert NextRelease(**released.model_dump(), exclude=()).terms() == released.terms()
+    assert NextRelease(**released.model_dump(), exclude=("staff",)).terms() != released.terms()

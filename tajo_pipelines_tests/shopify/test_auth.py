@@ -106,7 +106,7 @@ def test_without_base_urls_calls_go_to_the_real_addresses(world):
         lambda request: urls.append(str(request.url)) or sandbox.handle_request(request)
     )
     with Connection(world.sync()) as connection:
-        assert connection.digest
+        assert world.sync().digest(connection)
     assert urls == [
         "https://acme.myshopify.com/admin/oauth/access_token",
         "https://acme.myshopify.com/admin/api/2026-10/graphql.json",

@@ -85,7 +85,7 @@ def test_withheld_customer_data_is_not_taken_for_a_customer_without_email(world,
 @pytest.mark.parametrize("filter_", ["shoe_size:9", "updated_at:>=2026-06-15T14:00:00Z"])
 def test_a_filter_that_shopify_ignores_in_part_fails_the_page_and_the_count(world, reader, filter_):
     world.shop.add_customer()
-    for read in (reader.page, reader.snapshot):
+    for read in (reader.page, reader.count):
         with pytest.raises(Stop, match="ignored part of the search filter"):
             read(filter_)
 

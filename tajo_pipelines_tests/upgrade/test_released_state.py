@@ -11,6 +11,8 @@ import httpx
 import pytest
 import sqlalchemy as sa
 
+from tajo_pipelines.errors import Refused
+
 from ..contacts.helpers import is_mailable, is_shut, listed_as
 from ..engine.support import missing
 from ..world import CONTACTS, ORDERS
@@ -87,3 +89,20 @@ def test_our_block_is_lifted_anothers_is_kept_and_the_erased_stay_away(world):
     assert is_mailable(world, story.BLOCKED_BY_US)
     assert world.account.contact(story.BLOCKED_BY_ANOTHER).email_blacklisted
     assert world.account.contact(story.ERASED) is None
+
+
+@pytest.mark.parametrize(
+    ("reason", "is_delivered"),
+    [("Its last 5 runs failed. The last error: Shopify is down.", True), ("ada paused it.", False)],
+    ids=["failures", "person"],
+)
+def test_a_stored_pause_is_a_persons_unless_its_reason_is_the_streak(
+    world, database_url, reason, is_delivered
+):
+    run_sql(world, database_url, f"UPDATE tajo_syncs SET paused_at = 1781524800, pause_reason = '{reason}';")
+    world.shop.update_customer(customer_at(world, story.BUYER), consent="UNSUBSCRIBED")
+
+    with pytest.raises(Refused, match="is paused"):
+        world.tick()
+
+    assert is_shut(world, story.BUYER) == is_delivered
