@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from tajo_pipelines.errors import LeaseLost, TajoError
+from tajo_pipelines.errors import LeaseLost, Refused, TajoError
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.state import syncs
@@ -192,11 +192,13 @@ class Story:
             self._lied_to.discard(name)
             self.oracle.check_complete(run, since=self._scan_began.pop(name, run.began_at))
         if run.state_when_replaced is not None:
-            if not isinstance(error, LeaseLost | Crash):
+            if not isinstance(error, LeaseLost | Crash | Refused):
                 raise Broken(f"Promise 4: a run that was replaced ended with {error!r}.")
-            if changed := [
+            changed = {
                 t for t, rows in self._rig.fenced_state().items() if rows != run.state_when_replaced[t]
-            ]:
+            }
+            # A tick that was turned away held only the lane's lease. It still notes how the lane ended.
+            if changed := changed - ({"tajo_runs"} if isinstance(error, Refused) else set()):
                 raise Broken(f"Promise 4: a run that was replaced changed {changed}.")
 
     def _happens(self, trouble, times=1):

@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from tajo_pipelines.operations import opt_outs
+
 from . import rig as rigging
 from .story import play
 
@@ -17,7 +19,9 @@ def rig():
         yield shared
 
 
-@pytest.mark.parametrize("first", range(0, _SEEDS, _CHUNK))
+@pytest.mark.parametrize(
+    "first", [0, *(pytest.param(first, marks=pytest.mark.long) for first in range(_CHUNK, _SEEDS, _CHUNK))]
+)
 def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
     tally = Counter()
     for seed in range(first, first + _CHUNK):
@@ -26,7 +30,14 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             replay = f"python -m tajo_pipelines_tests.simulation --seeds {seed}"
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
-    assert all(tally[what] for what in ("Crash", "replaced", "writes")), "these seeds tested too little"
+    troubles = ("Crash", "replaced", "writes", "draft", "automatic pause", "opt-outs of a stopped sync")
+    assert all(tally[what] for what in troubles), "these seeds tested too little"
+
+
+def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch):
+    monkeypatch.setattr(opt_outs, "has_lane", lambda published: False)
+
+    assert any("Promise 7" in str(play(rig, seed)[1]) for seed in range(_CHUNK))
 
 
 @pytest.mark.slow
