@@ -81,5 +81,8 @@ SCENARIOS = [
     Scenario("quiet", trials.nothing_new, _IMPORT, 2_000, 1_000, _QUIET, 1),
     Scenario("kill", trials.killed_halfway, _SINGLY_TOP, 300, 100, [_NO_REPEAT]),
     Scenario("kill-bulk", trials.killed_halfway, _IMPORT, 3_000, 1_000, [_NO_REPEAT], 1),
+    Scenario(
+        "kill-orders", trials.killed_in_orders, _HISTORY, 5_000, 3_000, [Target("extra entries", "<=", 0)], 1
+    ),
     Scenario("help", trials.help_text, _SINGLY, 1, 1, [_LIGHT], tools=["Tajo"]),
 ]

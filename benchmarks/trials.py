@@ -108,6 +108,20 @@ def killed_halfway(rig: Rig, tool: Tool, job: Job, size: int) -> Figures:
     return {"repeats": evidence.repeats(rig.sandbox.log), WRONG: evidence.wrong_contacts(rig)}
 
 
+def killed_in_orders(rig: Rig, tool: Tool, job: Job, size: int) -> Figures:
+    """SIGKILL as Brevo takes the second batch of orders, before its reply. Then run again."""
+    rig.shop.seed(size // 10, size, plain=True)
+    _copy_customers(rig)
+    tool.prepare(rig, job, lease=_SHORT_LEASE)
+    rig.impose(job.conditions)
+    command = tool.backfill(rig, job)
+    rig.kill_when(command, lambda: len(rig.sandbox.writes()) >= 2)
+    time.sleep(_SHORT_LEASE["ttl_seconds"])
+    rig.run(command)
+    extra = len(rig.account.order_entries) - len(rig.account.orders)
+    return {"extra entries": extra, WRONG: evidence.wrong_orders(rig, are_live=False)}
+
+
 def help_text(rig: Rig, tool: Tool, job: Job, size: int) -> Figures:
     command = [sys.executable, "-X", "importtime", str(TAJO), "--help"]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()

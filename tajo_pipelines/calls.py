@@ -4,6 +4,8 @@ import functools
 import re
 import ssl
 from collections.abc import Callable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from typing import Literal, Protocol, TypeVar
 
 import httpx
@@ -65,6 +67,14 @@ def http_client(base_url: str, timeout_seconds: float, transport: httpx.BaseTran
         trust_env=base_url.startswith("https:"),
         headers={"Accept": "application/json", "User-Agent": "tajo-pipelines"},
     )
+
+
+def time_of(response: httpx.Response) -> datetime | None:
+    """The service's own time when it answered, in whole seconds."""
+    try:
+        return parsedate_to_datetime(response.headers["date"]).astimezone(UTC)
+    except (KeyError, ValueError):
+        return None
 
 
 @functools.cache

@@ -64,6 +64,14 @@ def pytest_collection_finish():
     gc.set_threshold(30_000)
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    for item in items:
+        # The state and upgrade tests cover PostgreSQL in every run. Elsewhere it repeats a case of SQLite's.
+        is_on_postgresql = (
+            getattr(item, "callspec", None) and item.callspec.params.get("database_url") == "postgresql"
+        )
+        if is_on_postgresql and item.path.parent.name not in ("state", "upgrade"):
+            item.add_marker(pytest.mark.long)
     # Long tests go first, so that no core idles at the end. Those of the stack mostly wait for the daemon.
     items.sort(key=lambda item: [item.path.parent.name != name for name in ("stack", "simulation")])

@@ -51,7 +51,10 @@ def stock(live):
 
 def spellings(text):
     escaped = text.encode("ascii", "backslashreplace").decode().replace("\\x", "\\u00")
-    return {form.encode().lower() for form in (text, escaped, quote(text), text.encode().hex())}
+    return {
+        form.encode().lower()
+        for form in (text, escaped, escaped.replace("\\", "\\\\"), quote(text), text.encode().hex())
+    }
 
 
 def unpacked(content):

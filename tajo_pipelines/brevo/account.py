@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.models import Model
-from tajo_pipelines.brevo.replies import Forbidden, NotFound, bad_reply
+from tajo_pipelines.brevo.replies import Forbidden, NoPermission, NotFound, bad_reply
 
 _LISTS_PER_PAGE = 50
 
@@ -42,7 +42,7 @@ def identity(client: BrevoClient, known: str | None = None) -> str:
     # Older replies name only the owner's address, which we must not store.
     name = account.get("organization_id") or account.get("email")
     if not name:
-        raise bad_reply(is_write=False)
+        raise bad_reply(is_write=False, field="organization_id")
     return hashlib.sha256(str(name).encode()).hexdigest()[:16]
 
 
@@ -74,12 +74,18 @@ def lists(client: BrevoClient) -> dict[int, str]:
     return found
 
 
-def currency(client: BrevoClient) -> str | None:
-    """None until ecommerce is activated."""
+def currency(client: BrevoClient, known: str | None = None) -> str | None:
+    """None until ecommerce is activated. A `known` one is not confirmed while the allowance is used up."""
     try:
-        return _Currency.parse(client.call("GET", "/ecommerce/config/displayCurrency")).code
+        if known:
+            body = client.get_if_free("/ecommerce/config/displayCurrency")
+        else:
+            body = client.call("GET", "/ecommerce/config/displayCurrency")
+    except NoPermission:
+        raise
     except Forbidden:
         return None
+    return known if body is None else _Currency.parse(body).code
 
 
 def activate_ecommerce(client: BrevoClient) -> None:

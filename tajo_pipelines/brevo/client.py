@@ -1,7 +1,7 @@
 """One Brevo call: paced, supervised, and either answered or an error. Safe to share among threads."""
 
 import logging
-from datetime import datetime
+from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
@@ -11,8 +11,8 @@ from pydantic_core import to_json
 from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, default_bucket
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import body_of, no_reply
-from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
-from tajo_pipelines.clock import stamp
+from tajo_pipelines.calls import Supervisor, http_client, time_of, with_quick_retries
+from tajo_pipelines.clock import Clock, stamp
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.connections import BrevoAccount
 
@@ -39,12 +39,16 @@ class BrevoClient:
         api_key: str,
         pacer: Pacer,
         supervisor: Supervisor,
+        clock: Clock,
         transport: httpx.BaseTransport | None = None,
     ) -> None:
         self._http = http_client(settings.base_url, settings.timeout_seconds, transport)
         self._http.headers.update({"api-key": api_key, "Content-Type": "application/json"})
         self._supervisor = supervisor
+        self._clock = clock
         self.pacer = pacer
+        self.clock_skew: timedelta | None = None
+        """How far our clock is ahead of Brevo's, by the last reply that gave its time."""
 
     def call(
         self,
@@ -62,13 +66,17 @@ class BrevoClient:
             lambda: self._send(request, bucket or default_bucket(path), is_bulk), self._supervisor
         )
 
-    def get_if_free(self, path: str, *, is_bulk: bool = False) -> dict[str, Any] | None:
+    def get_if_free(
+        self, path: str, *, params: dict[str, Any] | None = None, is_bulk: bool = False
+    ) -> dict[str, Any] | None:
         """A read that is not worth waiting for: None while the hourly allowance is used up."""
 
         def get() -> dict[str, Any] | None:
             if self.pacer.allowance_wait(is_bulk=is_bulk):
                 return None
-            response = self._exchange(self._http.build_request("GET", path), ALLOWANCE, is_bulk)
+            response = self._exchange(
+                self._http.build_request("GET", path, params=params), ALLOWANCE, is_bulk
+            )
             return None if response.status_code == 429 else body_of(response, is_write=False)
 
         return with_quick_retries(get, self._supervisor)
@@ -96,5 +104,7 @@ class BrevoClient:
             response = self._http.send(request)
         except httpx.RequestError as error:
             raise no_reply(error, is_write=is_write) from None
+        if their_time := time_of(response):
+            self.clock_skew = self._clock.now() - their_time
         self.pacer.learn(bucket, response)
         return response

@@ -24,8 +24,9 @@ class Model(BaseModel):
     def parse(cls, body: dict[str, Any], *, is_write: bool = False) -> Self:
         try:
             return cls.model_validate(body)
-        except ValidationError:
-            raise bad_reply(is_write=is_write) from None
+        except ValidationError as error:
+            field = ".".join(part for part in error.errors()[0]["loc"] if isinstance(part, str))
+            raise bad_reply(is_write=is_write, field=field) from None
 
 
 class Event(Model):
@@ -76,6 +77,7 @@ class StoredOrder(Model):
     id: str
     status: str
     amount: float
+    created_at: Time | None = None
     updated_at: Time
 
 

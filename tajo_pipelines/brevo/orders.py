@@ -1,7 +1,7 @@
-"""Brevo's order endpoints."""
+"""Brevo's order endpoints. Every write appends an entry, and none can be deleted."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
 from tajo_pipelines.brevo.client import BrevoClient, date_filter
 from tajo_pipelines.brevo.limits import Bucket
@@ -25,8 +25,20 @@ def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
 
 
 def page(client: BrevoClient, modified_since: datetime, offset: int) -> list[StoredOrder]:
-    since = date_filter(modified_since)
+    """Entries, oldest first. One order can have several."""
+    body = client.call("GET", "/orders", params=_listing(modified_since, offset, "asc"), is_bulk=True)
+    return OrderPage.parse(body).orders
+
+
+def page_if_free(
+    client: BrevoClient, modified_since: datetime, offset: int, sort: Literal["asc", "desc"]
+) -> list[StoredOrder] | None:
+    """None while the hourly allowance is used up."""
+    body = client.get_if_free("/orders", params=_listing(modified_since, offset, sort), is_bulk=True)
+    return None if body is None else OrderPage.parse(body).orders
+
+
+def _listing(modified_since: datetime, offset: int, sort: str) -> dict[str, Any]:
     # Orders created in one second may otherwise change places between two pages.
-    stable = {"sort": "asc", "secondarySortByModifiedAt": True}
-    params = {"limit": PAGE_SIZE, "offset": offset, "modifiedSince": since, **stable}
-    return OrderPage.parse(client.call("GET", "/orders", params=params, is_bulk=True)).orders
+    stable = {"sort": sort, "secondarySortByModifiedAt": True}
+    return {"limit": PAGE_SIZE, "offset": offset, "modifiedSince": date_filter(modified_since), **stable}

@@ -10,6 +10,7 @@ from tajo_pipelines.calls import redact
 from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+_KEY_CODES = ("permission_denied", "unauthorized", None)
 _ACCOUNT_CODES = {"account_under_validation", "not_enough_credits", "permission_denied", "unauthorized"}
 # Brevo's edge proxy refuses paths that look like backup files, and .zip is a top-level domain.
 _PROXY_REFUSES = (".old", ".zip", ".tar", ".back")
@@ -29,6 +30,10 @@ class NumberRefused(Rejected):
 
 class Forbidden(Stop):
     pass
+
+
+class NoPermission(Forbidden):
+    """The key is restricted, and lacks what this call needs."""
 
 
 def no_reply(error: httpx.RequestError, *, is_write: bool) -> Retry:
@@ -53,14 +58,25 @@ def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
     return body
 
 
-def bad_reply(*, is_write: bool) -> Retry:
-    return (InDoubt if is_write else Retry)("brevo_bad_reply", "Brevo's reply was cut off or malformed.")
+def bad_reply(*, is_write: bool, field: str | None = None) -> Retry:
+    kind = InDoubt if is_write else Retry
+    if field:
+        cause = f"Brevo's reply lacks `{field}`, or has it in an unexpected form."
+        return kind("brevo_bad_reply", cause, "If it lasts, upgrade tajo-pipelines or report it.")
+    return kind("brevo_bad_reply", "Brevo's reply was cut off or malformed.")
+
+
+def permission_for(request: httpx.Request) -> str:
+    """What a restricted key needs for the call, such as "write Contacts"."""
+    access = {"GET": "read", "DELETE": "delete"}.get(request.method, "write")
+    found = re.search(r"/(account|contacts|processes)(?:/|$)", request.url.path)
+    return f"{access} {found[1].title() if found else 'Ecommerce'}"
 
 
 def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> TajoError:
     status, code, message = response.status_code, body.get("code"), str(body.get("message", ""))
     said = f"Brevo answered HTTP {status}" + (f" {redact(code)}: {redact(message)}" if body else "")
-    said = said.rstrip(".") + "."
+    said, path = said.rstrip(".") + ".", response.request.url.path
     if status == 401 and re.search(r"unrecogni[sz]ed IP", message, re.I):
         return Stop(
             "brevo_ip_refused",
@@ -81,15 +97,23 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> Ta
         return error
     if status in (409, 425) or code == "account_in_process":
         return Retry("brevo_busy", said)
-    if status == 403 and not body and response.request.url.path.endswith(_PROXY_REFUSES):
+    if status == 403 and not body and path.endswith(_PROXY_REFUSES):
         return Rejected("address_refused", "Brevo's proxy refuses to look up this address.")
+    # Brevo also answers 403 until ecommerce is activated, and documents neither message.
+    is_about_key = re.search(r"permission|scope|api.?key|access", message, re.I) or "/ecommerce" not in path
+    if status == 403 and body and code in _KEY_CODES and is_about_key and "activat" not in message.lower():
+        return NoPermission(
+            "brevo_missing_permission",
+            f"The Brevo API key may not {permission_for(response.request)}. {said}",
+            "Give the key that permission under SMTP & API > API keys.",
+        )
     if status in (402, 403) or code in _ACCOUNT_CODES:
         return Forbidden("brevo_forbidden", said, "Run `tajo doctor`.")
     # A path that Brevo does not have is a 404 too, and must not pass for a missing contact.
     if status == 404 and body and "route" not in message.lower():
         return NotFound("not_found", said)
     if status in (400, 413, 422):
-        is_of_contact = "/contacts" in response.request.url.path
+        is_of_contact = "/contacts" in path
         particular = _contact_refusal(body, message, said) if is_of_contact else None
         return particular or Rejected(redact(code or "refused"), said)
     return Stop("brevo_refused", said, "Check `base_url` in tajo.yaml; it should end in /v3.")

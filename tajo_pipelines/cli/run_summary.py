@@ -37,7 +37,7 @@ def show_opt_outs(name: str, report: "Report", *, is_quiet_if_none: bool = False
 def _summary(run: "RunRecord") -> dict[str, object]:
     named = ("sync", "run_id", "lane", "status", "error_code", "error")
     reported = {"read", "reasons", "calls", "withdrawals", "attempts", "witness", "is_caught_up"}
-    reported |= {"cursor_before", "cursor_after", "opt_outs_waiting", "opt_out_error"}
+    reported |= {"cursor_before", "cursor_after", "opt_outs_waiting", "opt_out_error", "missed"}
     summary = {name: getattr(run, name) for name in named} | run.report.model_dump(include=reported)
     return summary | {"outcomes": run.report.counts()}
 
@@ -58,5 +58,7 @@ def _show(run: "RunRecord") -> None:
         say(f"The cursor is at {stamp(report.cursor_after)}.")
     if run.lane == "scheduled" and run.status == "succeeded" and not report.is_caught_up:
         say("The run stopped at its budget. The next goes on from there.")
+    if report.missed:
+        say(report.missed, "yellow")
     if report.outcomes["rejected"]:
         say(f"See `tajo records {run.sync} --outcome rejected`.", "yellow")

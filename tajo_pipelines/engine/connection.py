@@ -10,7 +10,7 @@ from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.calls import Impatient, Supervisor
-from tajo_pipelines.engine import publication
+from tajo_pipelines.engine import lanes, publication
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.shopify.auth import PermanentToken, RenewedToken, Token
@@ -53,14 +53,18 @@ class Connection:
 
     @functools.cached_property
     def reader(self) -> Reader:
-        return Reader(self.shopify, self.sync.source, self.sync.rule.read.page_size)
+        source = self.sync.source
+        visible_since = lanes.hidden_before(source, self.shop) if source.history_scope else None
+        return Reader(self.shopify, source, self.sync.rule.read.page_size, visible_since)
 
     @functools.cached_property
     def brevo(self) -> BrevoClient:
         sync = self.sync
         # Until the account is known, its calls are paced under the key.
         pacer = Pacer(self._key_hash, sync.account, sync.db, sync.clock, self._supervisor)
-        client = BrevoClient(sync.account, self._api_key(), pacer, self._supervisor, sync.host.transport)
+        client = BrevoClient(
+            sync.account, self._api_key(), pacer, self._supervisor, sync.clock, sync.host.transport
+        )
         self._clients.callback(client.close)
         return client
 

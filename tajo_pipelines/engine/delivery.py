@@ -43,9 +43,11 @@ def deliver(
     """
     rule, attempts = run.sync.rule, run.attempts
     connection = attempts.call(run.connect)
-    writer = flow.writer(rule, WriterContext(connection, run.lease, run.lane, is_sweep))
-    require_target = functools.cache(lambda: flow.require_target(rule, connection))
-    ledger = Ledger(run.lease, run.scope, run.publication.digest, run.sync.clock, run.guard)
+    writer = flow.writer(rule, WriterContext(connection, run.lease, run.scope, run.lane, is_sweep))
+    require_target = functools.cache(lambda: flow.recheck_target(rule, connection))
+    ledger = Ledger(
+        run.lease, run.scope, run.publication.digest, run.sync.clock, run.guard, is_appended=flow.is_appended
+    )
     backlog, failing = Backlog(run.report), FailingRecords()
     waves = WaveSender(run, writer, ledger, backlog, failing, show_progress)
     try:
@@ -137,9 +139,9 @@ def _judge_failing(
 ) -> dict[str, Result]:
     """Reject the records that are to blame for their HTTP 500. If none is, wait for the next attempt."""
     attempts = run.attempts
-    rejections = failing.proven_bad(left, attempts.total)
-    if not rejections and attempts.number >= attempts.total:
-        rejections = failing.lone_failure(left, attempts.total)
+    rejections = failing.proven_bad(left, attempts.total) or failing.lone_failure(
+        left, attempts.number, attempts.total
+    )
     if rejections:
         # This raises if Brevo is not serving anything now.
         brevo.page(run.connect().brevo, 0, limit=1)

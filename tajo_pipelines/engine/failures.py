@@ -12,6 +12,7 @@ from tajo_pipelines.errors import Retry, Stop
 from tajo_pipelines.state.records import Outcome
 
 BREVO_ERROR = "brevo_error"
+IN_DOUBT = "in_doubt"
 _FAILURES_TO_REJECT = 3
 # With more than this failing in one attempt, it is an outage, and asking for the rest would be pointless.
 MOST_SET_ASIDE = 20
@@ -53,12 +54,17 @@ class FailingRecords:
             or (d.record_id in self._others_served and self._kept_failing(d.record_id, total_attempts))
         }
 
-    def lone_failure(self, failing: Sequence[Delivery[Any]], total_attempts: int) -> dict[str, Result]:
+    def lone_failure(
+        self, failing: Sequence[Delivery[Any]], attempt: int, total_attempts: int
+    ) -> dict[str, Result]:
         """A quiet shop has no other write to compare with. There, a record that fails alone is to blame."""
-        ids = [delivery.record_id for delivery in failing]
-        is_alone = len({id(self._errors[id_]) for id_ in ids}) == 1
-        if is_alone and self._kept_failing(ids[0], total_attempts):
-            return {id_: self._rejection(id_) for id_ in ids}
+        first = failing[0]
+        is_alone = len({id(self._errors[delivery.record_id]) for delivery in failing}) == 1
+        is_out_of_attempts = attempt >= total_attempts and self._kept_failing(first.record_id, total_attempts)
+        # A write in doubt that waits between runs gets one try in each, and this was not its first.
+        has_failed_before = first.state is not None and first.state.reason == IN_DOUBT
+        if is_alone and (is_out_of_attempts or has_failed_before):
+            return {delivery.record_id: self._rejection(delivery.record_id) for delivery in failing}
         return {}
 
     def _kept_failing(self, record_id: str, total_attempts: int) -> bool:

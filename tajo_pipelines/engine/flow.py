@@ -1,7 +1,7 @@
 """What the delivery loop needs of a kind, or of the opt-out lane."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Item
@@ -17,6 +17,13 @@ D = TypeVar("D")
 class Flow(ABC, Generic[R, D]):
     """How a Shopify record becomes writes to Brevo. `R` is the rule, and `D` what Brevo should hold."""
 
+    is_appended: ClassVar[bool] = False
+    """Brevo keeps every write as an entry of its own, so a repeat does harm.
+
+    A confirmed payload is then never sent again, even by a repair. A write stays in doubt until the writer
+    has looked for it in Brevo.
+    """
+
     @abstractmethod
     def map(self, rule: R, node: Node) -> Item[D]:
         """Pure. If it raises, that one record is rejected."""
@@ -30,5 +37,13 @@ class Flow(ABC, Generic[R, D]):
 
     def require_target(self, rule: R, connection: Connection) -> None:
         """Brevo drops unknown or mistyped attributes without a word, so ask before writing."""
-        if problems := self.target_problems(rule, connection):
-            raise Stop(problems[0].code, " ".join(map(str, problems)))
+        raise_problems(self.target_problems(rule, connection))
+
+    def recheck_target(self, rule: R, connection: Connection) -> None:
+        """The same before a run's first write. Publishing has checked it, so a kind may ask less here."""
+        self.require_target(rule, connection)
+
+
+def raise_problems(problems: list[TajoError]) -> None:
+    if problems:
+        raise Stop(problems[0].code, " ".join(map(str, problems)))

@@ -44,7 +44,7 @@ class Result:
     receipt: str | None = None
     """For a write that Brevo has only accepted: what reading it back must show."""
     is_put_off: bool = False
-    """The same payload may fare differently later, so it must be planned again."""
+    """The same payload may fare differently later, so the next scheduled run plans it again."""
 
     @classmethod
     def rejected(cls, refusal: Rejected) -> "Result":
@@ -64,6 +64,18 @@ class Item(Generic[D]):
     is_withdrawal: bool = False
     rejection: Result | None = None
     """Set if the record could not be mapped. It then has no `desired`, and no writer sees it."""
+    summary: str | None = None
+    """For a kind that Brevo appends: the version and its main facts. The same summary is never sent twice."""
+    is_corrected_anyway: bool = False
+    """`filtered` only keeps it out of Brevo. If it is there already, it is kept up to date."""
+
+    def filter_for(self, state: RecordState | None) -> str | None:
+        is_in_brevo = state is not None and state.written_at is not None
+        return None if self.is_corrected_anyway and is_in_brevo else self.filtered
+
+    def is_confirmed_in(self, state: RecordState) -> bool:
+        is_same_version = self.summary is not None and self.summary == state.summary
+        return is_same_version or self.payload_hash == state.confirmed_hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +90,8 @@ class Delivery(Generic[D]):
     """As it was before this delivery."""
     is_in_doubt: bool = False
     """Brevo may hold something other than the confirmed payload."""
+    is_appended: bool = False
+    """From its flow's `is_appended`."""
     is_started: bool = False
     """This run has made a call for it, and so finishes it even past the budget."""
     progress: Any = None

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, ClassVar, TypeVar
 
+from tajo_pipelines.brevo.permissions import Permission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.explainer import Explainer
 from tajo_pipelines.engine.flow import Flow
@@ -76,6 +77,10 @@ class Kind(Flow[R, D]):
     def attribute_types(self, rule: R) -> Mapping[str, str]:
         """The contact attributes that the rule writes, which `tajo doctor --fix` can create."""
         return {}
+
+    def permissions(self, rule: R) -> Sequence[Permission]:
+        """What `tajo doctor` tests the Brevo key for."""
+        return ()
 
     def live_test(self, rule: R | None, context: LiveTestContext) -> None:
         """Its trials for `tajo doctor --live-test`. The rule is None if no sync of this kind was chosen."""

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 
 from tajo_pipelines.clock import midnight
-from tajo_pipelines.errors import Refused, Stop
 from tajo_pipelines.shopify.shop import ShopFacts
 from tajo_pipelines.shopify.source import Source
 from tajo_pipelines.state.cursors import Cursor
@@ -13,6 +12,8 @@ Days = tuple[date, date]
 """First and last, both included."""
 
 _DAY = timedelta(days=1)
+# So that no record passes out of sight between a scan's count and its pages.
+_HIDING_MARGIN = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,17 @@ def days_covered(days: Days, cursor: Cursor) -> Days | None:
     return (first, last) if first <= last else None
 
 
-def require_visible(source: Source, shop: ShopFacts, since: datetime | None, *, is_manual: bool) -> None:
-    """Refuse days that Shopify would pass off as empty."""
+def hidden_before(source: Source, shop: ShopFacts) -> datetime | None:
+    """The time before which Shopify hides records from this app, with no error."""
     if source.history_scope is None or shop.may(source.history_scope[0]):
-        return
+        return None
+    return shop.read_at - timedelta(days=source.history_scope[1]) + _HIDING_MARGIN
+
+
+def hidden_gap(source: Source, shop: ShopFacts, since: datetime | None) -> tuple[datetime, str] | None:
+    """If a read from `since` would pass hidden days off as empty: where they end, and why they are hidden."""
+    horizon = hidden_before(source, shop)
+    if not (horizon and source.history_scope) or (since and since >= horizon):
+        return None
     scope, days = source.history_scope
-    horizon = shop.read_at - timedelta(days=days)
-    if since is None or since < horizon:
-        cause = f"Without {scope}, Shopify hides {source.name} over {days} days old, with no error."
-        if is_manual:
-            fix = f"Grant the app {scope}, or start from {(horizon + _DAY).date()}."
-            raise Refused("history_hidden", cause, fix)
-        raise Stop("history_hidden", cause, f"The cursor is further back than that. Grant the app {scope}.")
+    return horizon, f"Without {scope}, Shopify hides {source.name} over {days} days old, with no error."

@@ -37,13 +37,21 @@ class Sent:
 
 class Ledger:
     def __init__(
-        self, lease: HeldLease, scope: RecordScope, digest: str | None, clock: Clock, supervisor: Supervisor
+        self,
+        lease: HeldLease,
+        scope: RecordScope,
+        digest: str | None,
+        clock: Clock,
+        supervisor: Supervisor,
+        *,
+        is_appended: bool,
     ) -> None:
         self._lease = lease
         self._scope = scope
         self._digest = digest
         self._clock = clock
         self._supervisor = supervisor
+        self._is_appended = is_appended
 
     def skip_unchanged(self, deliveries: Deliveries) -> list[Delivery[Any]]:
         """Load each record's state, and settle those that need no call."""
@@ -57,7 +65,14 @@ class Ledger:
             pairs = [(write, delivery) for write in claimed for delivery in write.deliveries]
             keys = [
                 ledger.Reservation(
-                    self._key(d, write), name, d.record_id, write.action, write.is_sensitive, now
+                    self._key(d, write),
+                    name,
+                    d.record_id,
+                    write.action,
+                    write.is_sensitive,
+                    now,
+                    payload_hash=d.item.payload_hash,
+                    summary=d.item.summary,
                 )
                 for write, d in pairs
             ]
@@ -89,7 +104,8 @@ class Ledger:
                 for save in answer.saves:
                     save(tx)
                 self._record(tx, deliveries)
-        return deliveries
+        reloaded = self.skip_unchanged([todo[id_] for id_ in answer.reloads])
+        return deliveries + [_count_as_delivered(d, before=todo[d.record_id]) for d in reloaded]
 
     def take_back_rejections(self, deliveries: Deliveries) -> None:
         """Have the next run send these records again. A refused opt-out stays listed as rejected."""
@@ -106,7 +122,15 @@ class Ledger:
                 ledger.doubted(tx, self._scope.sync, ids),
             )
             loaded = [
-                Delivery(d.item, d.read_at, d.is_forced, states.get(d.record_id), d.record_id in doubted)
+                Delivery(
+                    d.item,
+                    d.read_at,
+                    d.is_forced,
+                    states.get(d.record_id),
+                    d.record_id in doubted,
+                    self._is_appended,
+                    d.is_started,
+                )
                 for d in deliveries
             ]
             results = [outcome_without_call(delivery) for delivery in loaded]
@@ -130,6 +154,8 @@ class Ledger:
             write.undo(tx)
         elif sent.answer and write.is_preparation:
             ledger.close_keys(tx, [self._key(d, write) for d in write.deliveries], self._clock.now())
+        elif sent.answer is None:
+            ledger.note_unanswered(tx, [self._key(d, write) for d in write.deliveries], self._clock.now())
         for save in sent.answer.saves if sent.answer else ():
             save(tx)
 
@@ -142,7 +168,7 @@ class Ledger:
             if d.result and d.result.outcome is not Outcome.STALE
         }
         records.save(tx, self._scope, [state_after(d, result, now) for d, result in settled.values()])
-        answered = [(d, result) for d, result in settled.values() if d.is_in_doubt and not result.is_put_off]
+        answered = [(d, result) for d, result in settled.values() if _ends_doubt(d, result)]
         confirmed = {
             d.record_id: self._key(d) for d, result in answered if result.outcome is Outcome.DELIVERED
         }
@@ -154,6 +180,21 @@ class Ledger:
         return fingerprint(
             self._scope.sync, self._digest, item.record_id, item.updated_at, item.payload_hash, step
         )
+
+
+def _ends_doubt(delivery: Delivery[Any], result: Result) -> bool:
+    if delivery.is_appended and result.outcome is not Outcome.DELIVERED:
+        return False
+    return delivery.is_in_doubt and not result.is_put_off
+
+
+def _count_as_delivered(delivery: Delivery[Any], before: Delivery[Any]) -> Delivery[Any]:
+    """A write in doubt that turns out to have landed was a delivery."""
+    result, state = delivery.result, delivery.state
+    has_landed = state and state.written_at != (before.state and before.state.written_at)
+    if result and result.outcome is Outcome.UNCHANGED and has_landed:
+        return replace(delivery, result=replace(result, outcome=Outcome.DELIVERED))
+    return delivery
 
 
 def _answered(delivery: Delivery[Any], answer: Answer, **changes: Any) -> Delivery[Any]:

@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Any
 
-from tajo_pipelines.engine.items import Delivery, Result
+from tajo_pipelines.engine.items import Delivery, Result, fingerprint
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 
 _IN_BREVO = (Outcome.DELIVERED, Outcome.UNCHANGED)
@@ -30,13 +30,14 @@ def outcome_without_call(delivery: Delivery[Any]) -> Result | None:
         return Result(Outcome.STALE)
     if item.rejection:
         return item.rejection
-    if item.filtered:
-        return Result(Outcome.FILTERED, item.filtered)
-    if state is None or delivery.is_in_doubt or delivery.is_forced:
+    may_be_in_brevo = delivery.is_in_doubt and item.is_corrected_anyway
+    if (reason := item.filter_for(state)) and not may_be_in_brevo:
+        return Result(Outcome.FILTERED, reason)
+    if state is None or delivery.is_in_doubt:
         return None
-    if item.payload_hash == state.confirmed_hash:
+    if item.is_confirmed_in(state) and (delivery.is_appended or not delivery.is_forced):
         return Result(Outcome.UNCHANGED, state.reason if state.outcome in _IN_BREVO else None)
-    if item.payload_hash == state.settled_hash:
+    if item.payload_hash == state.settled_hash and not delivery.is_forced:
         return Result(Outcome(state.outcome), state.reason, state.detail)
     return None
 
@@ -48,20 +49,33 @@ def trusts_delivery_key(delivery: Delivery[Any]) -> bool:
 
 
 def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> RecordState:
-    item, before = delivery.item, delivery.state
-    confirmed, written_at, receipt = (
-        (before.confirmed_hash, before.written_at, before.receipt) if before else (None, None, None)
+    item = delivery.item
+    before = delivery.state or RecordState(item.record_id, item.updated_at, delivery.read_at, "")
+    confirmed, written_at, receipt, summary = (
+        before.confirmed_hash,
+        before.written_at,
+        before.receipt,
+        before.summary,
     )
     if result.outcome is Outcome.DELIVERED:
-        confirmed, written_at, receipt = item.payload_hash, now, result.receipt
+        confirmed, written_at, receipt, summary = item.payload_hash, now, result.receipt, item.summary
     elif result.outcome is Outcome.UNCHANGED:
-        confirmed = item.payload_hash
+        confirmed, summary = item.payload_hash, item.summary
+    elif delivery.is_appended:
+        pass  # nothing takes an entry out of Brevo, so what was confirmed stays confirmed
     elif delivery.is_in_doubt or (delivery.is_forced and not item.rejection):
         confirmed, receipt = OVERWRITTEN, None
     elif _brevo_decided(delivery, result):
         # Brevo may no longer hold what we last confirmed, though we have written nothing since.
         confirmed, receipt = (OVERWRITTEN if confirmed == OVERWRITTEN else None), None
-    is_settled = result.outcome is not Outcome.PENDING and not result.is_put_off
+
+    settled, waiting_since = None, before.waiting_since
+    if result.is_put_off:
+        waiting_since = waiting_since or now
+    elif result.outcome is not Outcome.PENDING:
+        # A filter can go while the payload stays the same, and the record must then be planned again.
+        is_filtered = result.outcome is Outcome.FILTERED and result.reason == item.filtered
+        settled, waiting_since = fingerprint(item.filtered) if is_filtered else item.payload_hash, None
     return RecordState(
         record_id=item.record_id,
         updated_at=item.updated_at,
@@ -70,10 +84,12 @@ def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> Recor
         reason=result.reason,
         detail=result.detail,
         is_withdrawal=item.is_withdrawal,
-        settled_hash=item.payload_hash if is_settled else None,
+        settled_hash=settled,
         confirmed_hash=confirmed,
         written_at=written_at,
         receipt=receipt,
+        summary=summary,
+        waiting_since=waiting_since,
     )
 
 

@@ -1,6 +1,7 @@
 """The first half of a run: scan from the lane's cursor, about as far as the run can deliver."""
 
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import lanes
@@ -9,7 +10,7 @@ from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.scan import Scanner
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import BudgetSpent, Unreadable
+from tajo_pipelines.errors import BudgetSpent, Refused, Unreadable
 from tajo_pipelines.shopify.client import API_VERSION
 from tajo_pipelines.state import cursors, records, runs, staging
 from tajo_pipelines.state.cursors import Cursor
@@ -84,9 +85,24 @@ class Read:
             estimate = Estimate(tx, sync, connection, run.publication.published_at, is_scheduled=not request)
         overlap = seconds(sync.rule.read.overlap_seconds)
         window = request.window if request else (lanes.next_since(cursor, overlap), None)
-        lanes.require_visible(sync.source, connection.shop, window[0], is_manual=bool(request))
+        if gap := lanes.hidden_gap(sync.source, connection.shop, window[0]):
+            cursor, window = self._skip_hidden(window[0], *gap), (gap[0], None)
         scanner = Scanner(connection.reader, sync.rule.read, run.guard, run.log, cursor, window)
         return cursor, scanner, estimate, request.days if request else sync.days_ahead(cursor)
+
+    def _skip_hidden(self, since: datetime | None, horizon: datetime, why: str) -> Cursor:
+        """Refuse a backfill of hidden days. The schedule goes on after them, and says what it missed."""
+        assert self.sync.source.history_scope
+        scope, name = self.sync.source.history_scope[0], self.sync.name
+        if self._request:
+            fix = f"Grant the app {scope}, or start from {(horizon + timedelta(days=1)).date()}."
+            raise Refused("history_hidden", why, fix)
+        self.run.report.missed = (
+            f"{why} So those from {(since or horizon).date()} to {horizon.date()} were missed. "
+            f"To send them, grant the app {scope} and run `tajo backfill {name}`."
+        )
+        self.run.log.warning(self.run.report.missed)
+        return Cursor(began_at=horizon)
 
     def _next_batch(self, scanner: Scanner, estimate: Estimate) -> Batch | None:
         self.run.require_unpaused()

@@ -42,7 +42,7 @@ REASONS = {
     ),
     "in_doubt": ReasonMessage(
         "A write was sent and Brevo's reply never came, so it may or may not have landed.",
-        "The next run or sweep settles it. `tajo status` says whether the sync needs a person first.",
+        "The next run or sweep looks for it in Brevo. `tajo status` says if the sync needs a person first.",
     ),
     "stale": ReasonMessage("A newer version was written while this one was being read.", "Ask again."),
     "missed": ReasonMessage(

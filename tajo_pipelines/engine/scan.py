@@ -95,9 +95,11 @@ class Scanner:
         ]
         has_newest = any(scan.unseen_newest in (node["id"], count_check.ANY_RECORD) for _, node in dated)
         settled = [at for at in (*indexed, scan.settled_at) if at and (not scan.since or at >= scan.since)]
+        beyond = sum(bool(at and scan.until and at >= scan.until) for at, _ in dated)
         return scan.model_copy(
             update={
-                "seen": scan.seen + len(dated),
+                "seen": scan.seen + len(dated) - beyond,
+                "seen_beyond": scan.seen_beyond + beyond,
                 "unseen_newest": None if has_newest else scan.unseen_newest,
                 "page_cursor": page.end_cursor or scan.page_cursor,
                 "settled_at": max(settled, default=None),
@@ -106,9 +108,7 @@ class Scanner:
 
     def _recheck(self, scan: Scan) -> Scan | None:
         """At the last page: None if the count bears the scan out, or else a scan that starts over."""
-        problem = count_check.is_suspect(scan) and count_check.contradiction(
-            scan, self._count(scan.since), self._lag
-        )
+        problem = count_check.is_suspect(scan) and self._contradiction(scan)
         if not problem:
             return None
         if scan.is_recheck:
@@ -121,14 +121,24 @@ class Scanner:
         kept = {"began_at": scan.began_at, "expected": min(scan.expected, again.expected), "is_recheck": True}
         return again.model_copy(update=kept)
 
+    def _contradiction(self, scan: Scan) -> str | None:
+        problem = count_check.contradiction(scan, self._count(scan.since), self._lag)
+        if problem and scan.seen_beyond:
+            # The count may round the window's end just as the list does. Then the whole list agrees with it.
+            as_listed = self._reader.count(self._filter(scan.since))
+            whole = {"seen": scan.seen + scan.seen_beyond, "expected": as_listed.count}
+            return count_check.contradiction(scan.model_copy(update=whole), as_listed, self._lag) and problem
+        return problem
+
     def _require_sound_so_far(self) -> None:
         """For a scan that is left before its end: test the closed, settled window that it has passed."""
         scan = self.scan
-        if scan.settled_at in (None, scan.since) or self._count_passed() <= scan.seen:
+        seen = scan.seen + scan.seen_beyond
+        if scan.settled_at in (None, scan.since) or self._count_passed() <= seen:
             return
         self._guard.sleep(self._recheck_seconds)
-        if (count := self._count_passed()) > scan.seen:
-            raise self._unreadable(f"Shopify counts {count:,} so far but listed {scan.seen:,}")
+        if (count := self._count_passed()) > seen:
+            raise self._unreadable(f"Shopify counts {count:,} so far but listed {seen:,}")
 
     def _count_passed(self) -> int:
         # From two lower bounds: rounding those to days, or an edit between them, only lowers the result.
@@ -144,9 +154,10 @@ class Scanner:
         return Scan(since=since, until=until, began_at=before.at, expected=before.count, unseen_newest=newest)
 
     def _count(self, since: datetime | None) -> CountSnapshot:
-        return self._reader.count(self._filter(since))
+        return self._reader.count(search.updated_between(since, self._window[1]))
 
     def _filter(self, since: datetime | None) -> str | None:
+        """The filter for the list, which may be wider than the window."""
         until = self._window[1]
         if until and self._source.may_round_to_days:
             # The day that it rounds to may be the shop's own, not UTC's.

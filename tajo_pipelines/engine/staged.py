@@ -8,13 +8,16 @@ from typing import Any
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
 from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.mapping import read_by_ids
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused, Stop
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import cursors, leases, runs, staging
+from tajo_pipelines.state import cursors, leases, records, runs, staging
 from tajo_pipelines.state.cursors import Cursor
-from tajo_pipelines.state.runs import Staged
+from tajo_pipelines.state.runs import Lane, Staged
 from tajo_pipelines.state.staging import Batch
+
+_MOST_WAITING = 1_000
 
 
 @dataclass(frozen=True)
@@ -60,15 +63,27 @@ class StagedWork:
         self._run = run
         self._read = read
         self._next = 0
+        with run.sync.db.read() as tx:
+            is_scheduled = run.lane is Lane.SCHEDULED
+            self._waiting = set(records.waiting(tx, run.scope, _MOST_WAITING) if is_scheduled else ())
 
     def chunks(self) -> Iterator[Chunk]:
+        """The batches, and then the records that an earlier run put off and the batches do not have."""
         staged = self._read.staged
         while self._next < staged.summary.batches:
             batch = staged.load(self._next)
             advance = functools.partial(self._advance, self._next, batch.cursor_after)
             self._next += 1
+            self._waiting -= {node["id"] for node in batch.nodes}
             deliveries = deliveries_of(self._read.map_page(batch.nodes), batch.read_at)
-            yield Chunk(deliveries, advance, has_more=self._next < staged.summary.batches)
+            yield Chunk(
+                deliveries, advance, has_more=self._next < staged.summary.batches or bool(self._waiting)
+            )
+        if self._waiting:
+            items, read_at = read_by_ids(self._run.connect(), staged.sync.kind, sorted(self._waiting))
+            self._waiting.clear()
+            self._run.report.read += len(items)
+            yield Chunk(deliveries_of(items, read_at))
 
     def _advance(self, number: int, cursor: Cursor | None, _results: Mapping[str, Result]) -> None:
         run, staged, report = self._run, self._read.staged, self._run.report

@@ -8,6 +8,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.state.records import RecordScope
 from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
 
@@ -24,6 +25,7 @@ class WriterContext:
     connection: Connection
     lease: HeldLease
     """Only for caches, such as the directory of contacts. All other state goes through the ledger."""
+    scope: RecordScope
     lane: Lane
     is_sweep: bool = False
 
@@ -52,6 +54,8 @@ class Answer:
     """Brevo refused the call, so it had no effect."""
     imported: int = 0
     """How many of the results came by a bulk import."""
+    reloads: Sequence[str] = ()
+    """Records whose state `saves` has changed. They are loaded again, and may then need no call."""
 
 
 @dataclass(frozen=True, slots=True)

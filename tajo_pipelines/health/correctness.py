@@ -23,6 +23,8 @@ def read_complete(facts: Facts) -> Verdict:
     expected = f"The {report.witness_expected:,} that Shopify counts"
     if report.witness == "unreadable":
         return Verdict(False, expected, f"{report.witness_seen:,} listed. {run.error}")
+    if report.missed:
+        return Verdict(False, "Nothing missed", report.missed, severity="warning")
     if not report.is_read_whole:
         return Verdict(True, expected, f"{report.witness_seen:,} listed so far, before the budget or limit.")
     return Verdict(True, expected, f"{report.witness_seen:,} listed: {report.witness}.")

@@ -13,7 +13,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.alerts import parsed as parsed_alert_urls
 from tajo_pipelines.operations import live_test
-from tajo_pipelines.operations.doctor_account import AskingOnce, examine_target
+from tajo_pipelines.operations.doctor_account import AskingOnce, examine_reading, examine_target
 from tajo_pipelines.operations.doctor_shop import examine_shop
 from tajo_pipelines.operations.scratch import scratch_database
 from tajo_pipelines.rules.connections import Section
@@ -24,7 +24,7 @@ from tajo_pipelines.shopify.shop import ShopFacts
 def examine(
     host: Host, syncs: Sequence[Sync], *, fix: bool = False, live_address: str | None = None
 ) -> Diagnosis:
-    """Writes to Brevo only for `fix` or a live test."""
+    """Changes Brevo only for `fix` or a live test."""
     address = None if live_address is None else live_test.checked_address(live_address, syncs)
     with ExitStack() as stack:
         examination = _Examination(host, stack)
@@ -119,6 +119,7 @@ class _Examination:
         if first.shop.domain != syncs[0].shop.domain:
             notes.fault(BadInput("shared_account", shared_account_problem(first.name)))
         brevo = AskingOnce(connection.brevo)
+        examine_reading(brevo, notes)
         for sync in syncs:
             about_sync = self.diagnosis.about(f"sync {sync.name}")
             examine_target(sync, brevo, self._shops[sync.rule.shop], about_sync, fix=fix)

@@ -2,32 +2,34 @@
 
 from typing import Any
 
-from tajo_pipelines.brevo import account
+from tajo_pipelines.brevo import account, contacts
 from tajo_pipelines.brevo.client import BrevoClient
+from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import TajoError
+from tajo_pipelines.errors import Rejected, Stop, TajoError
 from tajo_pipelines.shopify.shop import ShopFacts
 
 
 class AskingOnce(BrevoClient):
-    """Remembers what it has read, refusals too, until it writes."""
+    """Remembers every answer, refusals too, until a write of its own succeeds."""
 
     def __init__(self, client: BrevoClient) -> None:
         self._client = client
         self._answers: dict[str, dict[str, Any] | TajoError] = {}
 
     def call(self, method: str, path: str, body: object = None, **options: Any) -> dict[str, Any]:
-        if method != "GET":
-            self._answers.clear()
-            return self._client.call(method, path, body, **options)
-        question = f"{path} {options}"
+        question = f"{method} {path} {body} {options}"
         if question not in self._answers:
             try:
-                self._answers[question] = self._client.call(method, path, **options)
+                reply = self._client.call(method, path, body, **options)
             except TajoError as error:
                 self._answers[question] = error
+            else:
+                if method != "GET":
+                    self._answers.clear()
+                self._answers[question] = reply
         if isinstance(answer := self._answers[question], TajoError):
             raise answer
         return answer
@@ -70,8 +72,34 @@ def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes:
     for problem in problems:
         notes.fault(problem)
     if not problems:
+        _examine_permissions(sync, brevo, notes)
+    if not notes.has_errors:
         notes.add(Level.OK, "target", f"Brevo is set up to take these {sync.kind.name}.")
     return None
+
+
+def examine_reading(brevo: BrevoClient, notes: Notes) -> None:
+    """Every run reads contacts by id, twenty at a time. Brevo added that filter late, and could ignore it."""
+    with notes.catching():
+        known = [contact.id for contact in contacts.page(brevo, 0, limit=1).contacts]
+        try:
+            is_usable = [contact.id for contact in contacts.get_many(brevo, known or [1])] == known
+        except Rejected:
+            is_usable = False
+        if not is_usable:
+            cause = "Brevo does not filter contacts by `ids`, which every run needs."
+            raise Stop("brevo_ids_unusable", cause, "Ask Brevo's support to enable it for this account.")
+
+
+def _examine_permissions(sync: Sync, brevo: BrevoClient, notes: Notes) -> None:
+    for permission in sync.kind.permissions(sync.rule):
+        try:
+            permission.test(brevo)
+        except TajoError as error:
+            if permission.without_it and isinstance(error, NoPermission):
+                notes.add(Level.WARNING, error.code, f"{error.cause} {permission.without_it}", error.fix)
+            else:
+                notes.fault(error)
 
 
 def _activate_ecommerce(brevo: BrevoClient, notes: Notes) -> None:

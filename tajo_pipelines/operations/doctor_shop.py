@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 
+from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.client import API_VERSION, ShopifyClient
 from tajo_pipelines.shopify.shop import ShopFacts
 from tajo_pipelines.shopify.source import Reader, Source
@@ -24,7 +26,7 @@ def examine_shop(connection: Connection, syncs: Sequence[Sync], notes: Notes) ->
         _examine_scopes(shop, sources, notes)
         for source in sources:
             if all(map(shop.may, source.scopes)):
-                _read_one(connection.shopify, source, notes)
+                _try_queries(Reader(connection.shopify, source, 1, lanes.hidden_before(source, shop)), notes)
     _examine_version(connection.shopify, notes)
     return shop
 
@@ -54,7 +56,7 @@ def _examine_scopes(shop: ShopFacts, sources: Sequence[Source], notes: Notes) ->
                 Level.WARNING,
                 "history_hidden",
                 f"Without {scope}, Shopify hides {source.name} over {days} days old: they cannot be "
-                "backfilled, and a later change to one is not seen.",
+                "backfilled, and a later refund or other change to one is not seen.",
                 f"Request {scope} for the app, {_CHANGE_SCOPES}",
             )
     if writes := sorted(scope for scope in shop.scopes if scope.startswith("write_")):
@@ -66,10 +68,14 @@ def _examine_scopes(shop: ShopFacts, sources: Sequence[Source], notes: Notes) ->
         )
 
 
-def _read_one(client: ShopifyClient, source: Source, notes: Notes) -> None:
+def _try_queries(reader: Reader, notes: Notes) -> None:
     """The list of scopes does not show whether protected customer data is switched on; a record does."""
+    source = reader.source
     with notes.catching():
-        if Reader(client, source, page_size=1).page(None, reverse=True).nodes:
+        page = reader.page(None, reverse=True)
+        reader.count(search.updated_between(page.read_at, None))
+        if page.nodes:
+            reader.by_ids([page.nodes[0]["id"]])
             notes.add(Level.OK, "readable", f"The app can read {source.name}, with their protected fields.")
         else:
             notes.add(

@@ -114,7 +114,7 @@ def _fitted_to_account(
     # The project has no state yet, and writing its files must not create any.
     with scratch_database(clock) as db:
         pacer = Pacer("init", settings, db, clock, supervisor)
-        with closing(BrevoClient(settings, key, pacer, supervisor, transport)) as client:
+        with closing(BrevoClient(settings, key, pacer, supervisor, clock, transport)) as client:
             lists, types = account.lists(client), account.attribute_types(client)
     present = (pair for pair in _NAME_ATTRIBUTES if all(types.get(name) == "text" for name in pair))
     return replace(

@@ -91,7 +91,8 @@ def write(run: ActiveRun, mapped: MappedRead, is_alive: Liveness) -> None:
         )
         turns.is_behind |= not (staged.is_whole and is_short)
         try:
-            deliver(run, sync.kind, StagedWork(run, mapped).chunks, turns, show_progress=show_progress)
+            work = run.attempts.call(StagedWork, run, mapped)
+            deliver(run, sync.kind, work.chunks, turns, show_progress=show_progress)
         except BudgetSpent:
             if not is_scheduled:
                 raise

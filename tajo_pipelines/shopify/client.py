@@ -2,13 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from datetime import datetime
 from typing import Any
 
 import httpx
 
-from tajo_pipelines.calls import Supervisor, http_client, with_quick_retries
+from tajo_pipelines.calls import Supervisor, http_client, time_of, with_quick_retries
 from tajo_pipelines.clock import Clock
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.connections import Shop
@@ -75,7 +74,7 @@ class ShopifyClient:
             body = _json(response)
             self._note_cost(document, body)
             if "THROTTLED" not in error_codes(body):
-                return Reply(sound_data(body), self._time_of(response))
+                return Reply(sound_data(body), time_of(response) or self._clock.now().replace(microsecond=0))
         raise Retry("shopify_throttled", "Shopify throttles every call.", "Is another tool using this app?")
 
     def _pace(self, document: str, at_least: float) -> None:
@@ -117,12 +116,6 @@ class ShopifyClient:
             self._costs[document] = cost.get("requestedQueryCost") or 0
             available = status.get("currentlyAvailable") or 0
             self._bucket = _Bucket(available, status["restoreRate"], self._clock.now())
-
-    def _time_of(self, response: httpx.Response) -> datetime:
-        try:
-            return parsedate_to_datetime(response.headers["date"]).astimezone(UTC)
-        except (KeyError, ValueError):
-            return self._clock.now().replace(microsecond=0)
 
 
 def _json(response: httpx.Response) -> dict[str, Any]:

@@ -10,6 +10,14 @@ def updated_between(since: datetime | None, until: datetime | None) -> str | Non
     return " AND ".join(f"updated_at:{sign}'{stamp(at)}'" for sign, at in bounds if at) or None
 
 
+def created_since(since: datetime | None) -> str | None:
+    return f"created_at:>='{stamp(since)}'" if since else None
+
+
+def both(one: str | None, other: str | None) -> str | None:
+    return " AND ".join(filter(None, (one, other))) or None
+
+
 def with_email(address: str) -> str:
     escaped = address.replace("\\", "\\\\").replace('"', '\\"')
     return f'email:"{escaped}"'

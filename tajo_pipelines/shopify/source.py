@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
 from tajo_pipelines.errors import Retry
+from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.client import ShopifyClient
 from tajo_pipelines.shopify.replies import TooDear
 
@@ -79,10 +80,12 @@ query {self.query_name}ByIds($ids: [ID!]!) {{
     @property
     def count_query(self) -> str:
         return f"""
-query {self.query_name}Count($filter: String) {{
+query {self.query_name}Count($filter: String, $visible: String) {{
   matching: {self.name}Count(query: $filter, limit: null) {{ count }}
-  any: {self.name}Count(limit: 1) {{ count }}
-  newest: {self.name}(first: 1, sortKey: UPDATED_AT, reverse: true) {{ nodes {{ id updatedAt }} }}
+  any: {self.name}Count(query: $visible, limit: 1) {{ count }}
+  newest: {self.name}(first: 1, query: $visible, sortKey: UPDATED_AT, reverse: true) {{
+    nodes {{ id updatedAt }}
+  }}
 }}"""
 
 
@@ -105,10 +108,14 @@ class CountSnapshot:
 
 
 class Reader:
-    def __init__(self, client: ShopifyClient, source: Source, page_size: int) -> None:
+    def __init__(
+        self, client: ShopifyClient, source: Source, page_size: int, visible_since: datetime | None = None
+    ) -> None:
         self.client = client
         self.source = source
         self._page_size = page_size
+        # Shopify's count may include old records that its list hides, so both are told to leave them out.
+        self._visible = search.created_since(visible_since)
 
     def page(
         self,
@@ -126,7 +133,7 @@ class Reader:
                     self.source.page_query,
                     first=first,
                     after=after,
-                    filter=filter_,
+                    filter=search.both(filter_, self._visible),
                     sort=sort,
                     reverse=reverse,
                 )
@@ -163,7 +170,9 @@ class Reader:
             return Page(self._completed(reply.data["nodes"]), None, False, reply.at)
 
     def count(self, filter_: str | None) -> CountSnapshot:
-        reply = self.client.query(self.source.count_query, filter=filter_)
+        reply = self.client.query(
+            self.source.count_query, filter=search.both(filter_, self._visible), visible=self._visible
+        )
         with expecting_shape():
             data = reply.data
             dated = ((node["id"], updated_at(node)) for node in data["newest"]["nodes"])

@@ -25,6 +25,8 @@ class Scan(BaseModel, frozen=True):
     expected: int = 0
     """Shopify's count before the first page."""
     seen: int = 0
+    seen_beyond: int = 0
+    """Records from after the window, which the list includes where Shopify may round to days."""
     unseen_newest: str | None = None
     """The newest record that Shopify named with that count, until a page shows it."""
     page_cursor: str | None = None

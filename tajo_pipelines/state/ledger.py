@@ -19,6 +19,9 @@ table = sa.Table(
     sa.Column("reserved_at", Moment, nullable=False),
     sa.Column("done_at", Moment),
     sa.Column("is_confirmed", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("payload_hash", sa.Text),
+    sa.Column("summary", sa.Text),
+    sa.Column("ended_at", Moment),
     sa.Index(None, "sync", "done_at", "record_id"),
 )
 _open = sa.and_(table.c.sync == sa.bindparam("of_sync"), table.c.done_at.is_(None))
@@ -40,6 +43,10 @@ class Reservation:
     done_at: datetime | None = None
     is_confirmed: bool = False
     """Brevo took this very write. A key is also done when Brevo refused it, or a later write replaced it."""
+    payload_hash: str | None = None
+    summary: str | None = None
+    ended_at: datetime | None = None
+    """When the call ended without an answer. None if its run died first."""
 
 
 def reserve(tx: Tx, reservations: Sequence[Reservation]) -> None:
@@ -50,6 +57,10 @@ def cancel(tx: Tx, keys: Sequence[str]) -> None:
     """For calls that are known to have had no effect."""
     if keys:
         tx.execute(table.delete().where(table.c.key == sa.bindparam("of_key")), [{"of_key": k} for k in keys])
+
+
+def note_unanswered(tx: Tx, keys: Sequence[str], at: datetime) -> None:
+    tx.execute(table.update().where(table.c.key.in_(keys)).values(ended_at=at))
 
 
 def clear_sensitive(tx: Tx, keys: Sequence[str]) -> None:

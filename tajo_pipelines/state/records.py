@@ -22,6 +22,8 @@ class Outcome(StrEnum):
     PENDING = "pending"
 
 
+_IS_WAITING = sa.text("waiting_since IS NOT NULL")
+
 table = sa.Table(
     "tajo_records",
     metadata,
@@ -38,6 +40,9 @@ table = sa.Table(
     sa.Column("confirmed_hash", sa.Text),
     sa.Column("written_at", Moment),
     sa.Column("receipt", sa.Text),
+    sa.Column("summary", sa.Text),
+    sa.Column("waiting_since", Moment),
+    sa.Index(None, "sync", "waiting_since", sqlite_where=_IS_WAITING, postgresql_where=_IS_WAITING),
 )
 _columns = sa.select(*list(table.c)[2:])
 
@@ -64,6 +69,10 @@ class RecordState(NamedTuple):
     written_at: datetime | None = None
     receipt: str | None = None
     """While a write is only accepted: what reading it back must show."""
+    summary: str | None = None
+    """The `Item.summary` of what Brevo holds."""
+    waiting_since: datetime | None = None
+    """When a run first put it off. Until it is settled, each scheduled run reads it again by id."""
 
 
 def within(scope: RecordScope) -> sa.ColumnElement[bool]:
@@ -95,6 +104,12 @@ def page(
     if reason:
         query = query.where(table.c.reason == reason)
     return [RecordState(*row) for row in tx.execute(query.order_by(table.c.record_id).limit(1_000))]
+
+
+def waiting(tx: Tx, scope: RecordScope, limit: int) -> list[str]:
+    """Newest first, so that records which are stuck do not crowd out the rest."""
+    query = sa.select(table.c.record_id).where(within(scope), table.c.waiting_since.is_not(None))
+    return list(tx.scalars(query.order_by(table.c.waiting_since.desc()).limit(limit)))
 
 
 def tally(tx: Tx, scope: RecordScope) -> dict[tuple[str, str | None], int]:

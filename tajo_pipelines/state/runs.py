@@ -52,6 +52,8 @@ class Report(BaseModel):
     """The count check's verdict: agreed, quiet or unreadable. None until a read has ended."""
     witness_expected: int = 0
     witness_seen: int = 0
+    missed: str | None = None
+    """What the run had to leave out because Shopify no longer shows it."""
     is_read_whole: bool = False
     is_test_batch: bool = False
     is_caught_up: bool = False

@@ -178,3 +178,14 @@ def test_an_sms_stop_that_answers_a_lift_in_doubt_is_not_lifted(world):
     world.sweep()
     assert number_open_to_texts(world, ADA) is None
     assert listed_as(world, ada)[1] == "sms_blocked"
+
+
+def test_someone_who_unsubscribed_from_the_list_is_not_put_back_on_it(world):
+    ada = synced(world)
+    world.account.unsubscribe_from_list(ADA, LIST_ID)
+
+    change(world, ada, first_name="Edited")
+    world.sweep()
+
+    contact = world.account.contact(ADA)
+    assert (contact.attributes["FIRSTNAME"], contact.list_ids) == ("Edited", set())

@@ -109,6 +109,7 @@ def job_in_processes(config):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_run_works_with_each_step_in_a_process_of_its_own(live, monkeypatch):
     live.shop.add_customer("ada@example.com")
     live.publish()

@@ -8,8 +8,6 @@ from tajo_pipelines.state.schema import metadata
 
 from ..world import Crash
 
-SETTLEMENT = "commit that settles"
-
 
 def dump(world):
     """Every committed row of the state."""
@@ -29,14 +27,12 @@ class Death:
         self.has_struck = False
         self._world = world
         self._is_due = is_due
-        self._is_settling = False
         self._listeners = ExitStack()
 
     def __enter__(self):
         engine = self._world.db.engine
-        for name, listener in (("commit", self._commit), ("before_cursor_execute", self._execute)):
-            sa.event.listen(engine, name, listener)
-            self._listeners.callback(sa.event.remove, engine, name, listener)
+        sa.event.listen(engine, "commit", self._commit)
+        self._listeners.callback(sa.event.remove, engine, "commit", self._commit)
         self._world.sandbox.chaos = lambda call: self._before(f"{call.service} {call.method}")
         return self
 
@@ -49,13 +45,9 @@ class Death:
             assert self._remains == (dump(world), len(world.sandbox.log)), "the dead run went on"
         return kind is Crash
 
-    def _execute(self, _connection, _cursor, statement, *_):
-        self._is_settling |= statement.startswith("UPDATE tajo_ledger")
-
     def _commit(self, connection):
-        event, self._is_settling = SETTLEMENT if self._is_settling else "commit", False
         try:
-            self._before(event)
+            self._before("commit")
         except Crash:
             connection.connection.rollback()
             raise

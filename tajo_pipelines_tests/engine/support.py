@@ -121,3 +121,8 @@ def nth_write(world, number):
 def staged_runs(world):
     with world.db.read() as tx:
         return staging.run_ids(tx, CONTACTS)
+
+
+def accepted_writes(world):
+    """Doctor tests a key's permissions with writes that Brevo must refuse."""
+    return [call for call in world.sandbox.writes() if call.status < 400]

@@ -7,7 +7,7 @@ from tajo_pipelines.health import pause
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.sandbox import faults
 
-from ..world import CONTACTS, ORDERS
+from ..world import CONTACTS
 from .support import (
     add_customers,
     last_run,
@@ -73,18 +73,6 @@ def test_a_contact_in_doubt_is_read_back_and_not_sent_again(each_world, fault):
 
     assert world.tick().outcomes == {"delivered": 3}
     assert (missing(world), len(world.sandbox.writes())) == ([], 3)
-
-
-def test_only_the_order_whose_reply_was_lost_is_sent_again(each_world):
-    world = each_world
-    start_with_backlog(world, ORDERS, 3)
-    world.sandbox.fail("brevo", faults.LostReply(), method="POST", after=1)
-
-    world.tick(ORDERS)
-
-    _, lost, _, again = world.sandbox.writes()
-    assert again.body == lost.body
-    assert missing(world, ORDERS) == []
 
 
 def edit_the_rule(world):

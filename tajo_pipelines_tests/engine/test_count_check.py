@@ -4,6 +4,7 @@ import pytest
 
 from tajo_pipelines.errors import Unreadable
 from tajo_pipelines.sandbox import faults
+from tajo_pipelines.sandbox.faults import DropRecords
 
 from ..world import CONTACTS, ORDERS
 from .support import (
@@ -134,3 +135,30 @@ def test_records_that_are_deleted_or_leave_the_days_during_a_scan_are_no_contrad
     report = world.backfill(last=world.clock.ago(days=4).date())
 
     assert (report.witness, report.read) == ("agreed", 7)
+
+
+@pytest.mark.parametrize("does_count_round", [True, False])
+@pytest.mark.parametrize("timezone", ["Europe/Paris", "America/Los_Angeles"])
+def test_a_backfill_is_sound_where_the_list_rounds_to_the_shops_days(world, does_count_round, timezone):
+    shop = world.shop
+    shop.day_granular_customers, shop.rounds_in_own_timezone = True, True
+    shop.day_granular_count, shop.timezone = does_count_round, timezone
+    ids = [shop.add_customer(at=world.clock.ago(hours=hours)) for hours in range(12, 85)]
+    world.publish(CONTACTS)
+    day = world.clock.ago(days=3).date()
+
+    world.backfill(first=day, last=day)
+
+    of_the_day = {shop.customers[id_].email for id_ in ids if shop.customers[id_].updated_at.date() == day}
+    assert {contact.email for contact in world.account.contacts.values()} == of_the_day
+
+
+def test_the_extra_day_that_a_backfill_lists_does_not_hide_a_gap(world):
+    for hours in range(12, 132):
+        world.shop.add_customer(at=world.clock.ago(hours=hours))
+    world.publish(CONTACTS)
+    day = world.clock.ago(days=3).date()
+    world.sandbox.fail("shopify", DropRecords(10), operation="CustomersPage", times=None)
+
+    with pytest.raises(Unreadable):
+        world.backfill(first=day, last=day)

@@ -6,8 +6,9 @@ import pytest
 
 from tajo_pipelines.operations import recover
 
+from ..marks import long
 from ..world import CONTACTS, ORDERS
-from .death import SETTLEMENT, Death
+from .death import Death
 from .support import email_of, missing, rows_of, set_pace, tick_until_caught_up
 
 
@@ -58,14 +59,10 @@ def rows_applied(calls):
     return [row for call in calls if call.applied for row in rows_of(call)]
 
 
-def unrecorded(death, writes):
-    """The write that Brevo applied and whose reply died with the run, if there is one."""
-    last = [event for event in death.events if event in ("brevo POST", SETTLEMENT)][-1:]
-    return writes[-1:] if last == ["brevo POST"] else []
-
-
-@pytest.mark.parametrize("story", [ordinary_contacts, sensitive_contacts, imported_contacts, orders])
-def test_a_death_at_any_moment_loses_nothing_and_repeats_no_confirmed_write(each_world, story):
+@pytest.mark.parametrize(
+    "story", [ordinary_contacts, *map(long, (sensitive_contacts, imported_contacts, orders))]
+)
+def test_a_death_at_any_moment_loses_nothing_and_repeats_no_write(each_world, story):
     world, name = each_world, ORDERS if story is orders else CONTACTS
     set_pace(world, 900)
     world.configure(name, read={"page_size": 2})
@@ -94,7 +91,6 @@ def test_a_death_at_any_moment_loses_nothing_and_repeats_no_confirmed_write(each
         death = play_round(Death(world, lambda events, moment=moment: len(events) == moment))
         assert death.has_struck
         assert death.events == unharmed.events[:moment]
-        may_repeat = [call for call in unrecorded(death, world.sandbox.writes()) if "/orders" in call.path]
         if recover.examine(world.sync(name), world.is_alive).state == "quarantined":
             world.clock.advance(minutes=1)
         if recover.examine(world.sync(name), world.is_alive).needs_person:
@@ -105,7 +101,7 @@ def test_a_death_at_any_moment_loses_nothing_and_repeats_no_confirmed_write(each
 
         assert missing(world, name) == [], moment
         rows = rows_applied(world.sandbox.writes())
-        assert len(rows) == rows_needed + len(rows_applied(may_repeat)), (moment, rows)
+        assert len(rows) == rows_needed, (moment, rows)
 
     assert bool(reviews) == (story is sensitive_contacts)
     addresses = {email_of(world, id_) for id_ in world.shop.customers}

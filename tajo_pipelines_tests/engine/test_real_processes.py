@@ -4,7 +4,6 @@ import os
 import signal
 import threading
 from contextlib import contextmanager, suppress
-from datetime import timedelta
 
 import pytest
 
@@ -15,7 +14,7 @@ from tajo_pipelines.state import leases
 from ..live import LiveWorld, wait_for
 from ..world import CONTACTS, ORDERS
 from .death import dump
-from .support import add_customers, contact_of, missing, nth_write, once, repeated_writes, rows_of
+from .support import add_customers, contact_of, missing, nth_write, once, repeated_writes
 
 pytestmark = pytest.mark.slow
 
@@ -84,7 +83,8 @@ def test_a_worker_killed_while_it_creates_contacts_is_resumed_with_no_repeat(liv
     assert (missing(live), len(live.sandbox.writes())) == ([], 5)
 
 
-def test_a_worker_killed_while_it_sends_orders_repeats_only_the_one_whose_reply_was_lost(live):
+@pytest.mark.long
+def test_a_worker_killed_while_it_sends_orders_repeats_none(live):
     buyer = live.shop.add_customer("ada@example.com")
     live.account.add_contact("ada@example.com")
     prepare(live, ORDERS, lease=SHORT_LEASE)
@@ -94,17 +94,17 @@ def test_a_worker_killed_while_it_sends_orders_repeats_only_the_one_whose_reply_
     assert kill_at_write(live, ORDERS, 3).state == "resume_pending"
     live.tick(ORDERS)
 
-    assert (missing(live, ORDERS), len(live.sandbox.writes())) == ([], 6)
-    assert repeated_writes(live) == rows_of(live.sandbox.writes()[2])
+    assert (missing(live, ORDERS), len(live.sandbox.writes())) == ([], 5)
 
 
+@pytest.mark.long
 def test_a_worker_killed_during_an_address_change_waits_for_a_decision(live):
     [ada] = add_customers(live, 1)
     prepare(live, CONTACTS, lease=SHORT_LEASE)
     live.shop.update_customer(ada, email="moved@example.com")
-    live.shop.add_customer(at=live.clock.now() + timedelta(seconds=1))
 
     assert kill_at_write(live, CONTACTS, 1).state == "manual_review"
+    live.shop.add_customer()
     with pytest.raises(Refused, match="tajo recover"):
         live.tick()
     assert len(live.sandbox.writes()) == 1
@@ -137,5 +137,7 @@ def test_a_worker_frozen_past_its_lease_changes_no_state_and_reports_the_lost_ru
 
     assert worker.returncode == 1
     assert "The run lost its run slot partway through and stopped to avoid writing twice." in said
-    assert (dump(world), world.sandbox.calls("brevo")) == (state, calls)
+    # The account's pace is not fenced, so that a late call still counts against the rate limit.
+    assert dump(world) | {"tajo_paces": []} == state | {"tajo_paces": []}
+    assert world.sandbox.calls("brevo") == calls
     assert (missing(world), repeated_writes(world)) == ([], [])

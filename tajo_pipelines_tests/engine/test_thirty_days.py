@@ -67,6 +67,7 @@ SHOPS = {
 
 
 @pytest.mark.timeout(0 if "INTERVAL_MINUTES" in os.environ else None)
+@pytest.mark.long
 @pytest.mark.parametrize(("per_interval", "per_call", "is_day_granular"), SHOPS.values(), ids=SHOPS)
 def test_thirty_days_give_no_false_unreadable_and_no_pause(world, per_interval, per_call, is_day_granular):
     world.sandbox.keep_bodies, world.shop.day_granular_customers = False, is_day_granular

@@ -5,6 +5,7 @@ import pytest
 from tajo_pipelines.operations.doctor import examine
 from tajo_pipelines.sandbox import faults
 
+from ..engine.support import accepted_writes
 from ..world import CONTACTS, ORDERS
 
 READS = {"read_customers", "read_orders", "read_products", "read_all_orders"}
@@ -45,7 +46,7 @@ def test_a_sound_project_has_no_trouble_and_nothing_is_written(world):
 
     assert {finding.level for finding in diagnosis.findings} == {"ok"}
     assert diagnosis.exit_code == 0
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 FAULTS = [
@@ -97,7 +98,7 @@ def test_each_fault_is_named_once_with_its_fix(world, side, settings, code, leve
     assert words in said(diagnosis, code)
     assert all(finding.fix for finding in diagnosis.findings if finding.code == code)
     assert diagnosis.exit_code == (level == "error")
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 @pytest.mark.parametrize(
@@ -189,8 +190,8 @@ def test_each_shop_and_account_is_asked_once_however_many_syncs_use_it(world):
 
     diagnosis = doctor(world)
 
-    asked = Counter((call.path, call.operation) for call in world.sandbox.log)
-    assert (len(asked), set(asked.values())) == (8, {1})
+    asked = Counter((call.method, call.path, str(call.params), call.operation) for call in world.sandbox.log)
+    assert (len(asked), set(asked.values())) == (18, {1})
     assert [finding.code for finding in diagnosis.findings].count("list_missing") == 4
 
 
@@ -255,11 +256,11 @@ def test_fix_creates_attributes_and_activates_ecommerce_so_that_publishing_works
 
     assert (troubles(diagnosis), diagnosis.exit_code) == ({}, 0)
     assert (world.account.attributes["SPENT"], world.account.attributes["SINCE"]) == ("float", "date")
-    assert len(world.sandbox.writes()) == 3
+    assert len(accepted_writes(world)) == 3
     world.clock.advance(minutes=5)
     world.publish()
     assert troubles(doctor(world, fix=True)) == {}
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 def test_fix_leaves_types_lists_and_the_currency_to_a_person(world):
@@ -267,7 +268,7 @@ def test_fix_leaves_types_lists_and_the_currency_to_a_person(world):
     world.account.lists, world.account.currency = {}, "USD"
 
     assert len(troubles(doctor(world, fix=True))) == 3
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 def test_an_attribute_that_brevo_will_not_create_stays_a_fault_and_holds_up_no_other(world):

@@ -25,9 +25,14 @@ def test_a_new_order_is_explained_until_the_schedule_sends_it(world):
     world.backfill(ORDERS)
     assert verdict(world, order, ORDERS) == ("live_order", False, "send")
     world.tick(ORDERS)
+    assert verdict(world, order, ORDERS) == ("buyer_not_mailable", False, "send")
+    world.tick(CONTACTS)
+    world.tick(ORDERS)
     assert verdict(world, order, ORDERS) == ("live", True, None)
     world.shop.update_customer(*world.shop.customers, consent="UNSUBSCRIBED")
-    assert verdict(world, order, ORDERS) == ("buyer_no_consent", True, None)
+    assert verdict(world, order, ORDERS) == ("live", True, None)
+    world.account.delete_contact(*world.shop.customers_by_email)
+    assert verdict(world, order, ORDERS) == ("contact_deleted", True, None)
     assert "Brevo cannot delete orders" in story(world, order, ORDERS).facts[-1]
 
 

@@ -5,6 +5,7 @@ from tajo_pipelines.operations.doctor import examine
 from tajo_pipelines.sandbox import faults
 
 from ..contracts import check_brevo_call, require_contracts
+from ..engine.support import accepted_writes
 from ..world import CONTACTS, ORDERS
 
 ADDRESS = "me@example.com"
@@ -24,11 +25,12 @@ def errors(findings):
     return {code for code, finding in findings.items() if finding.level == "error"}
 
 
-def test_it_tries_everything_and_leaves_only_one_worthless_order(world):
+def test_it_tries_everything_and_leaves_only_one_worthless_order_however_often_it_runs(world):
     bystander = world.account.add_contact("ann@example.com", list_ids=[7])
     before = repr(bystander)
 
     for _ in range(2):
+        world.clock.advance(minutes=3)
         findings = live_test(world, address=" Me@Example.com")
         assert {code for code in TRIALS if "Tajo is safe" in findings[code].message} == TRIALS
         assert (findings["clean_up"].level, findings["order_kept"].level) == ("ok", "warning")
@@ -58,7 +60,7 @@ def test_every_request_fits_brevos_spec(world):
                 "lift": "lifted the block",
                 "order_contact": "a mailable contact",
                 "orders_clock": "the time that Brevo stored it",
-                "older_order": "updatedAt replaced the newer",
+                "older_order": "is listed beside the newer",
                 "limit_headers": "100 for /processes, 100 for /orders/status/batch, 100 for /orders",
             },
         ),
@@ -77,7 +79,6 @@ def test_every_request_fits_brevos_spec(world):
                 "lift": "left the contact blocked",
                 "order_contact": "a blocked contact",
                 "orders_clock": "its own updatedAt",
-                "older_order": "had not replaced",
                 "limit_headers": "5 for /orders/status/batch",
             },
         ),
@@ -146,7 +147,7 @@ def test_an_address_that_is_a_contact_is_refused_and_left_alone(world, held):
     findings = live_test(world, address=ADDRESS.upper())
 
     assert (list(findings), findings["address_in_use"].exit_code) == (["address_in_use"], 2)
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 def test_nothing_is_deleted_when_brevo_cannot_say_whether_the_address_is_a_contact(world):
@@ -154,7 +155,7 @@ def test_nothing_is_deleted_when_brevo_cannot_say_whether_the_address_is_a_conta
     world.sandbox.fail("brevo", faults.Status(503), path=f"/contacts/{ADDRESS}", method="GET", times=None)
 
     assert errors(live_test(world)) == {"brevo_unavailable"}
-    assert world.sandbox.writes() == []
+    assert accepted_writes(world) == []
 
 
 def test_a_bad_address_or_two_accounts_are_refused_before_any_call(world):
@@ -168,6 +169,7 @@ def test_a_bad_address_or_two_accounts_are_refused_before_any_call(world):
     assert world.sandbox.log == []
 
 
+@pytest.mark.long
 def test_it_cleans_up_whichever_write_loses_its_reply(world):
     live_test(world)
     writes = len(world.sandbox.writes())
@@ -185,7 +187,7 @@ def test_it_cleans_up_whichever_write_loses_its_reply(world):
 
 def test_it_cleans_up_after_ctrl_c(world):
     def interrupt(call):
-        if call.method == "PUT":
+        if call.method == "PUT" and call.status == 204:
             raise KeyboardInterrupt
 
     world.sandbox.on_call = interrupt

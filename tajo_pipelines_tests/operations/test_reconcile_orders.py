@@ -101,7 +101,8 @@ def test_a_sweep_cut_short_while_resending_comes_back_to_the_rest(each_world):
 
 
 def test_a_scheduled_sweep_keeps_within_the_hourly_allowance_and_leaves_some_to_the_sync(world):
-    buyer = world.shop.add_customer()
+    buyer = world.shop.add_customer("ada@example.com")
+    world.account.add_contact("ada@example.com")
     world.account.dropped_orders = {lost := old_orders(world, 1)[0]}
     world.backfill(ORDERS)
     world.account.dropped_orders = set()

@@ -1,6 +1,6 @@
 from tajo_pipelines.shopify.ids import short_id
 
-from ..world import ORDERS
+from ..world import CONTACTS, ORDERS
 
 
 def in_brevo(world, order_id):
@@ -26,5 +26,24 @@ def add_history(world, count, **fields):
 
 def start_with(world, **settings):
     world.configure(ORDERS, **settings)
-    world.publish()
+    world.publish(ORDERS)
     world.tick(ORDERS)
+
+
+def entries(world, order_id=None):
+    """Every copy that Brevo has stored, of one order or of all."""
+    stored = [entry.order for entry in world.account.order_entries]
+    return [order for order in stored if order_id is None or order["id"] == short_id(order_id)]
+
+
+def place(world, **fields):
+    return world.shop.add_order(world.shop.add_customer(), **fields)
+
+
+def looks(world):
+    return world.sandbox.calls("brevo", "GET", "/orders")
+
+
+def sync_contacts(world):
+    world.publish(CONTACTS)
+    world.tick(CONTACTS)

@@ -7,7 +7,6 @@ from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import BudgetSpent, Stop
 from tajo_pipelines.kinds.orders.batches import Search
-from tajo_pipelines.sandbox.faults import LostReply
 from tajo_pipelines.shopify.ids import short_id
 
 from ..world import ORDERS
@@ -86,14 +85,6 @@ def test_when_brevo_refuses_every_order_the_run_fails_well_within_the_allowance(
     world.account.refused_orders.clear()
     world.backfill(ORDERS)
     assert len(world.account.orders) == 200
-
-
-def test_a_batch_whose_reply_was_lost_is_sent_again_and_fires_nothing(world):
-    add_history(world, 3)
-    world.publish(ORDERS)
-    world.sandbox.fail("brevo", LostReply(), path="/orders/status/batch")
-    assert world.backfill(ORDERS).outcomes == {"delivered": 3}
-    assert (sizes(world), fired(world)) == ([3, 3], [])
 
 
 def test_a_batch_is_no_larger_than_the_budget_of_writes(world):

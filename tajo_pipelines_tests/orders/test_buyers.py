@@ -3,7 +3,7 @@ import pytest
 from tajo_pipelines.sandbox.faults import LostReply, Status
 
 from ..world import CONTACTS, LIST_ID, ORDERS
-from .shopping import fired, in_brevo, start_with
+from .shopping import fired, in_brevo, start_with, sync_contacts
 
 ADA = "ada@example.com"
 
@@ -27,7 +27,7 @@ def test_a_buyer_is_created_blocked_first_and_only_the_contacts_sync_makes_them_
     assert world.sandbox.writes()[0].path == "/contacts"
     assert (len(world.account.orders), is_blocked(world.account.contact(ADA))) == (2, True)
 
-    world.tick(CONTACTS)
+    sync_contacts(world)
     [contact] = world.account.contacts.values()
     assert (contact.email_blacklisted, contact.list_ids) == (False, {LIST_ID})
 
@@ -58,7 +58,7 @@ def test_with_buyers_all_every_order_with_an_address_is_sent_and_nobody_becomes_
     start_with(world, buyers="all")
     add_doubtful_buyers(world.shop)
     assert world.tick(ORDERS).reasons == {"delivered: live": 4, "filtered: no_email": 1}
-    world.tick(CONTACTS)
+    sync_contacts(world)
     assert len(world.account.orders) == 4
     assert [is_blocked(contact) for contact in world.account.contacts.values()] == [True] * 4
 
@@ -78,7 +78,7 @@ def test_a_guest_who_later_subscribes_becomes_mailable(world):
     world.shop.add_order(email=ADA)
     world.tick(ORDERS)
     world.shop.add_customer(ADA)
-    world.tick(CONTACTS)
+    sync_contacts(world)
     assert not world.account.contact(ADA).email_blacklisted
 
 
@@ -86,10 +86,10 @@ def test_a_guest_who_later_subscribes_becomes_mailable(world):
 def test_an_order_goes_to_the_customers_current_address(started, syncs):
     world = started
     buyer = world.shop.add_customer("old@example.com")
-    world.tick(CONTACTS)
+    sync_contacts(world)
     order = world.shop.add_order(buyer)
     world.shop.update_customer(buyer, email=ADA)
-    for name in syncs:
+    for name in (*syncs, ORDERS):
         world.tick(name)
     assert in_brevo(world, order)["identifiers"] == {"email_id": ADA}
     assert [c.email for c in world.account.contacts.values() if not c.email_blacklisted] == [ADA]
@@ -98,7 +98,7 @@ def test_an_order_goes_to_the_customers_current_address(started, syncs):
 def test_an_order_does_not_bring_back_a_contact_that_someone_deleted(started):
     world = started
     buyer = world.shop.add_customer(ADA)
-    world.tick(CONTACTS)
+    sync_contacts(world)
     world.account.delete_contact(ADA)
     world.shop.add_order(buyer)
     assert world.tick(ORDERS).reasons == {"filtered: contact_deleted": 1}
@@ -111,7 +111,7 @@ def test_a_buyer_whose_creation_went_unanswered_is_not_created_twice_and_the_blo
     world.sandbox.fail("brevo", LostReply(), method="POST", path="/contacts")
     world.tick(ORDERS)
     assert [call.path for call in world.sandbox.writes()] == ["/contacts", "/orders/status"]
-    world.tick(CONTACTS)
+    sync_contacts(world)
     assert not world.account.contact(ADA).email_blacklisted
 
 
@@ -125,7 +125,7 @@ def test_a_buyer_who_unsubscribed_in_brevo_just_before_we_created_them_stays_blo
 
     world.sandbox.on_call = another_tool_gets_there_first
     world.tick(ORDERS)
-    world.tick(CONTACTS)
+    sync_contacts(world)
     assert (len(fired(world)), world.account.contact(ADA).email_blacklisted) == (1, True)
 
 
@@ -157,5 +157,5 @@ def test_parallel_requests_create_one_blocked_contact_for_an_address_that_two_bu
     world.tick(ORDERS)
     assert len(fired(world)) == len(world.account.orders) == 24
     assert [is_blocked(contact) for contact in world.account.contacts.values()] == [True] * 12
-    world.tick(CONTACTS)
+    sync_contacts(world)
     assert not any(contact.email_blacklisted for contact in world.account.contacts.values())

@@ -79,8 +79,8 @@ def test_money_is_worked_out_in_decimals(payload, total, refunded, amount):
     assert repr(payload(total=total, refunded=refunded)["amount"]) == amount
 
 
-@pytest.mark.parametrize(("current", "refunded"), [("45.0", "10.0"), ("35.0", "10.0"), ("35.0", "0.0")])
-def test_a_refund_or_removal_comes_off_once_however_shopify_totals_it(world, read, mapped, current, refunded):
+@pytest.mark.parametrize(("current", "refunded"), [("45.0", "10.0"), ("35.0", "10.0")])
+def test_a_refund_comes_off_once_however_shopify_totals_it(world, read, mapped, current, refunded):
     node = read(total="45.00", refunded=refunded)
     node["currentTotalPriceSet"]["shopMoney"]["amount"] = current
     assert mapped(node).desired.payload["amount"] == 35

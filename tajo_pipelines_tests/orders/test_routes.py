@@ -3,15 +3,11 @@
 import pytest
 
 from tajo_pipelines.errors import Stop
-from tajo_pipelines.sandbox.faults import LostReply, NeverConnected
+from tajo_pipelines.sandbox.faults import LostReply
 from tajo_pipelines.shopify.ids import short_id
 
 from ..world import ORDERS
-from .shopping import add_history, batches, fired, in_brevo
-
-
-def place(world, **fields):
-    return world.shop.add_order(world.shop.add_customer(), **fields)
+from .shopping import add_history, batches, fired, in_brevo, place
 
 
 def test_the_first_scheduled_run_sends_no_history_and_a_backfill_fires_no_automation(each_world):
@@ -98,16 +94,6 @@ def test_a_backfill_that_reads_an_older_version_never_replaces_a_newer_write(wor
     world.shop.update_order(order, financial_status="PAID", at=older)
     assert world.backfill(ORDERS).outcomes == {"stale": 1}
     assert in_brevo(world, order)["status"] == "refunded"
-
-
-@pytest.mark.parametrize(("fault", "times_fired"), [(NeverConnected(), 1), (LostReply(), 2)], ids=str)
-def test_only_the_order_whose_reply_was_lost_is_sent_again(started, fault, times_fired):
-    world = started
-    for _ in range(3):
-        place(world)
-    world.sandbox.fail("brevo", fault, path="/orders/status", after=1)
-    world.tick(ORDERS)
-    assert sorted(map(fired(world).count, world.account.orders)) == [1, 1, times_fired]
 
 
 def test_a_rejected_live_order_holds_up_no_other_and_is_tried_again_when_it_changes(started):

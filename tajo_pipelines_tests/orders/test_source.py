@@ -2,15 +2,18 @@ import pytest
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Refused, Retry, Stop
+from tajo_pipelines.health.checks import judge
 
 from ..world import ORDERS
-from .shopping import add_history, in_brevo
+from .shopping import add_history, in_brevo, place
 
 
 @pytest.fixture
 def reader(world):
     with Connection(world.sync(ORDERS)) as connection:
-        yield connection.reader
+        reader = connection.reader
+        world.sandbox.log.clear()
+        yield reader
 
 
 def skus(node):
@@ -64,15 +67,40 @@ def test_days_that_shopify_would_hide_are_refused_and_the_advice_works(world):
     assert in_brevo(world, hidden)
 
 
-def test_the_schedule_needs_no_history_scope_until_it_is_sixty_days_behind(started):
+@pytest.mark.parametrize("counts_hidden_orders", [True, False])
+def test_a_change_to_a_hidden_order_does_not_make_the_read_unsound(started, counts_hidden_orders):
     world = started
     world.shop.scopes.remove("read_all_orders")
-    order = world.shop.add_order(world.shop.add_customer())
+    world.shop.counts_hidden_orders = counts_hidden_orders
+    old = place(world, at=world.clock.ago(days=70))
+    world.shop.update_order(old, financial_status="REFUNDED")
+
+    assert world.tick(ORDERS).witness == "quiet"
+    new = place(world)
     world.tick(ORDERS)
-    assert in_brevo(world, order)
+    world.sweep(ORDERS)
+
+    assert (bool(in_brevo(world, old)), bool(in_brevo(world, new))) == (False, True)
+
+
+def test_a_sync_that_was_stopped_for_61_days_goes_on_and_says_what_it_missed(started):
+    world = started
+    world.shop.scopes.remove("read_all_orders")
+    missed = place(world)
     world.clock.advance(days=61)
-    with pytest.raises(Stop, match="read_all_orders"):
-        world.tick(ORDERS)
+    visible = place(world, at=world.clock.ago(days=30))
+
+    report = world.tick(ORDERS)
+
+    assert (bool(in_brevo(world, missed)), bool(in_brevo(world, visible))) == (False, True)
+    assert "from 2026-06-15 to 2026-06-16" in report.missed
+    verdict = judge(world.sync(ORDERS))["read_complete"]
+    assert (verdict.passed, verdict.severity, "read_all_orders" in verdict.summary) == (
+        False,
+        "warning",
+        True,
+    )
+    assert world.tick(ORDERS).missed is None
 
 
 def test_a_missing_scope_is_named_and_nothing_is_written(started):

@@ -10,11 +10,28 @@ def test_an_order_creates_an_unknown_buyer(brevo, account, mailable):
     assert account.contact("ada@example.com").email_blacklisted is not mailable
 
 
-def test_the_last_write_wins_even_if_older(brevo, account):
+def test_every_call_appends_an_entry_and_the_last_is_shown_even_if_older(brevo, account):
     brevo.post("/orders/status", json=brevo_order(updatedAt="2026-02-01T00:00:00Z", status="refunded"))
     brevo.post("/orders/status", json=brevo_order())
     assert account.orders == {"1001": brevo_order()}
     assert account.automations == [("order", "1001")] * 2
+    assert [order["status"] for order in brevo.get("/orders").json()["orders"]] == ["paid", "refunded"]
+
+
+def test_an_order_is_listed_only_once_it_is_stored(brevo, account, clock):
+    account.order_storage_seconds = 90
+    brevo.post("/orders/status", json=brevo_order())
+
+    assert (brevo.get("/orders").json()["count"], account.automations) == (0, [])
+    clock.sleep(90)
+    assert (brevo.get("/orders").json()["count"], account.automations) == (1, [("order", "1001")])
+
+
+def test_a_restricted_key_is_refused_only_what_it_lacks(brevo, account):
+    account.denied = {("ecommerce", "write")}
+
+    assert brevo.post("/orders/status", json=brevo_order()).json()["code"] == "permission_denied"
+    assert brevo.get("/orders").json()["count"] == 0
 
 
 def test_only_a_batch_that_is_not_historical_fires_automations(brevo, account):

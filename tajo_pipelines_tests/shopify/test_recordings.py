@@ -42,7 +42,7 @@ def test_recorded_pages_are_followed_by_their_cursor_to_the_end(world, order_rea
     replay(world, first, orders=with_no_lines(first["data"]["recent"]))
     replay(world, second, orders=with_no_lines(second["data"]["nextPage"]))
     assert [node["name"] for node in read_all(order_reader)] == ["#1494", "#1492"]
-    asked = [call.body["variables"]["after"] for call in world.sandbox.log]
+    asked = [call.body["variables"]["after"] for call in world.sandbox.calls(operation="OrdersPage")]
     assert asked == [None, catalog["nextPage"]["variables"]["after"]]
 
 

@@ -80,9 +80,13 @@ def check_orders(world, oracle, lane_began_at):
         if order.updated_at < lane_began_at or (held and held["status"] == order.financial_status.lower()):
             continue
         is_out_of_scope = any(_is_out_of_scope(world, oracle, node) for node in oracle.order_reads[order.id])
-        # A live order that polling missed waits until it is history, because only the schedule may send it.
+        # A live order that polling missed waits for the next tick, and so does one whose buyer is new.
         state = listed.get(order.id)
-        is_waiting = state and state.reason == "live_order" and order.created_at > world.clock.ago(hours=24)
+        is_waiting = (
+            state
+            and state.reason in ("live_order", "buyer_not_mailable")
+            and order.created_at > world.clock.ago(hours=24)
+        )
         _require_excuse(f"order {order.name} is not in Brevo", is_out_of_scope or is_waiting, state)
 
 
@@ -90,7 +94,8 @@ def _is_out_of_scope(world, oracle, node):
     buyer = node["customer"] and node["customer"]["defaultEmailAddress"]
     address = buyer["emailAddress"] if buyer else node["email"]
     has_consent = buyer and oracle.gives(buyer["marketingState"], buyer["marketingOptInLevel"])
-    if not address or not (has_consent or world.rules["syncs"][ORDERS]["buyers"] == "all"):
+    is_in_brevo = node["id"].rpartition("/")[2] in world.account.orders
+    if not address or not (has_consent or is_in_brevo or world.rules["syncs"][ORDERS]["buyers"] == "all"):
         return True
     earlier = (a for history in oracle.addresses.values() if address in history for a in history)
     return address in world.account.refused_emails or not oracle.ever_deleted.isdisjoint(earlier)

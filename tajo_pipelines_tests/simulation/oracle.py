@@ -93,7 +93,7 @@ class Oracle:
         self._known = {}  # by contact: its address, once a run that wrote it has ended in good order
         self._renamed_from = {}
         self._deleted = set()  # addresses where someone deleted such a contact
-        self._versions = Versions()
+        self.versions = Versions(world.account)
         self._before = None
 
     # What people do
@@ -144,7 +144,7 @@ class Oracle:
     # What runs do
 
     def before_call(self, run, call):
-        self._versions.settle(run)
+        self.versions.settle(run)
         if call.service == "shopify":
             if not call.body["query"].lstrip().startswith(("query", "{")):
                 raise Broken("Promise 6: something other than a query went to Shopify.")
@@ -153,7 +153,7 @@ class Oracle:
             if not (run.may_write or (run.may_block and run.job == "tick" and only_blocks(call))):
                 raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
             self._before = snapshot(self._account)
-            self._versions.attempt(call)
+            self.versions.attempt(call)
             if call.method == "PUT":
                 contact_id = int(call.path.rpartition("/")[2])
                 self.opt_outs.note_write(run, contact_id, call.body)
@@ -181,7 +181,7 @@ class Oracle:
 
     def after_run(self, run, *, has_ended_itself):
         if has_ended_itself:
-            self._versions.settle(run)
+            self.versions.settle(run)
             self._known |= run.written
 
     def check_complete(self, run, *, since):
@@ -207,7 +207,7 @@ class Oracle:
         has_landed = call.applied and (call.status < 300 or call.status >= 500)
         if not set(call.body.get("listIds", ())) <= {LIST_ID}:
             raise Broken("Promise 6: a write names a list that was never published.")
-        self._versions.check(run, call)
+        self.versions.check(run, call)
         if orders_in(call):
             return self._check_buyers(run, [after[id_] for id_ in after.keys() - before.keys()])
         if call.path == "/contacts/import":

@@ -19,7 +19,7 @@ _ROUNDS = 8
 _JOBS = (
     *[(CONTACTS, "tick")] * 8,
     *[(CONTACTS, "backfill")] * 2,
-    *[(ORDERS, "tick")] * 3,
+    *[(ORDERS, "tick")] * 5,
     (CONTACTS, "sweep"),
     (ORDERS, "backfill"),
     (ORDERS, "sweep"),
@@ -39,7 +39,11 @@ class Story:
         self._stoppages = Stoppages(world, rng, self.trace)
         self.tally = Counter()
         # Each seed has only some kinds of trouble, which finds more than all of them at once.
-        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + ["answer_email", "unsubscribe"]
+        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + [
+            "answer_email",
+            "unsubscribe",
+            "buy",
+        ]
         self._deeds += [deed for deed in IN_BREVO if rng.random() < 0.4]
         self._odds = {
             trouble: rng.choice((0, 0.5, 1, 2)) * odds
@@ -72,6 +76,8 @@ class Story:
         for _ in range(_ROUNDS):
             self._round()
         self._calm_down()
+        world.clock.advance(seconds=world.account.order_storage_seconds)
+        self.oracle.versions.check_entries()
         ending.check_contacts(world, self.oracle)
         ending.check_orders(world, self.oracle, lane_began_at)
         self._check_at_rest()
@@ -231,6 +237,7 @@ class Story:
         call.answered &= not is_fatal
         self.trace.note(call)
         self.tally["writes"] += is_write
+        self.tally["looks for an order"] += call.path == "/orders" and run.job != "sweep"
         self.tally["imports"] += call.path == "/contacts/import"
         self.oracle.after_call(run, call)
         if is_fatal:

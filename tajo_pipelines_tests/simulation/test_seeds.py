@@ -7,6 +7,7 @@ import pytest
 
 from tajo_pipelines.operations import opt_outs
 
+from ..marks import long
 from . import rig as rigging
 from .story import play
 
@@ -19,9 +20,7 @@ def rig():
         yield shared
 
 
-@pytest.mark.parametrize(
-    "first", [0, *(pytest.param(first, marks=pytest.mark.long) for first in range(_CHUNK, _SEEDS, _CHUNK))]
-)
+@pytest.mark.parametrize("first", [0, *(long(first) for first in range(_CHUNK, _SEEDS, _CHUNK))])
 def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
     tally = Counter()
     for seed in range(first, first + _CHUNK):
@@ -41,6 +40,7 @@ def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_seed_replays_exactly_in_another_process_whatever_ran_before_it(rig):
     play(rig, 0)
     story, _ = play(rig, 3)

@@ -43,6 +43,7 @@ def choose(world, rng):
         "clash_code": rng.choice(("duplicate_parameter", "invalid_parameter")),
         "orders_filter_clock": rng.choice(("ingest", "order")),
         "import_rows_per_second": rng.choice((1000, 1000, 0.1, 0.01)),
+        "order_storage_seconds": rng.choice((0, 0, 45, 290, 1_000)),
         "import_drops": set(rng.sample(ADDRESSES, rng.choice((0, 1)))),
         "refused_emails": set(rng.sample(ADDRESSES, rng.random() < 0.15)),
         "refused_phones": set(rng.sample(NUMBERS, rng.random() < 0.15)),

@@ -43,6 +43,7 @@ def first_name(live, email="ada@example.com"):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_five_failures_stop_the_schedule_with_one_alert_until_it_is_published(live, stack, webhook):
     fail_runs(live, 4)
     live.tick()
@@ -86,6 +87,7 @@ def kill_a_tick_at_its_write(live):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_an_ordinary_crash_resumes_by_itself_and_one_in_an_address_change_waits(live, stack, webhook):
     live.shop.update_customer(live.ada, first_name="Augusta")
     kill_a_tick_at_its_write(live)

@@ -69,6 +69,7 @@ def boot(stack, world):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 @pytest.mark.timeout(2 * PATIENCE)
 def test_every_sound_shop_syncs_though_the_whole_stack_is_killed_mid_run(tmp_path, postgres):
     with LiveWorld.serving(tmp_path, postgres.new_database()) as world, Stack(tmp_path) as stack:

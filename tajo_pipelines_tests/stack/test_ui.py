@@ -58,6 +58,7 @@ def days_in_brevo(live):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_a_backfill_of_adjacent_and_separate_days_marks_exactly_those(live, stack):
     days = [live.days[n] for n in (1, 2, 5)]
 
@@ -70,6 +71,7 @@ def test_a_backfill_of_adjacent_and_separate_days_marks_exactly_those(live, stac
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_in_a_browser_a_backfill_fills_the_lineage_and_a_paused_sync_shows_its_error(live, stack, page):
     fail_runs(live, 5, CONTACTS)
 

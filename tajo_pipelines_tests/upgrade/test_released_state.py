@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from uuid import uuid4
 
@@ -15,7 +15,8 @@ from tajo_pipelines.errors import Refused
 
 from ..contacts.helpers import is_mailable, is_shut, listed_as
 from ..engine.support import missing
-from ..world import CONTACTS, ORDERS
+from ..orders.shopping import entries, looks
+from ..world import CONTACTS, ORDERS, START
 from . import story
 
 FIXTURE = Path(__file__).with_name("state_0001")
@@ -106,3 +107,34 @@ def test_a_stored_pause_is_a_persons_unless_its_reason_is_the_streak(
         world.tick()
 
     assert is_shut(world, story.BUYER) == is_delivered
+
+
+def sent_orders(world):
+    return [id_ for id_, order in world.shop.orders.items() if str(order.number) in world.account.orders]
+
+
+def test_only_an_order_whose_amount_or_date_was_wrong_is_sent_again(world):
+    part_paid, imported, *_ = sent_orders(world)
+    world.backfill(ORDERS)
+    world.shop.update_order(part_paid, received="10.00", touch=False)
+    world.shop.update_order(imported, processed_at=world.clock.ago(days=900), touch=False)
+
+    world.backfill(ORDERS)
+
+    assert {id_ for id_ in world.shop.orders if len(entries(world, id_)) != 1} == {part_paid, imported}
+
+
+def test_an_order_that_the_released_version_left_in_doubt_is_found_and_not_sent_again(world, database_url):
+    order = sent_orders(world)[0]
+    sent_at = world.account.order_entries[1].stored_at.timestamp()
+    run_sql(
+        world,
+        database_url,
+        f"""UPDATE tajo_ledger SET done_at = NULL, reserved_at = {sent_at} WHERE record_id = '{order}';
+        UPDATE tajo_records SET outcome = 'pending', settled_hash = NULL, confirmed_hash = NULL,
+            written_at = NULL, receipt = NULL WHERE record_id = '{order}';""",
+    )
+
+    world.backfill(ORDERS, first=START + timedelta(days=1))
+
+    assert (len(entries(world, order)), bool(looks(world))) == (1, True)

@@ -23,6 +23,7 @@ from tajo_pipelines.audience.plan import plan
 from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
 from tajo_pipelines.audience.step import Step, is_withdrawn_since
 from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
@@ -54,6 +55,7 @@ class Importer:
         self._sync = connection.sync
         self._directory = directory
         self._is_refused = False
+        self._may_poll = True
         self._passed_over: set[str] = set()
         """Records that do not suit an import. Remembered, so that they are not examined every round."""
         self._first_poll_seconds: float = _FIRST_POLL_SECONDS
@@ -146,13 +148,15 @@ class Importer:
     def _seconds_until_poll(self, sent: OpenImport) -> float:
         """Zero once the open import, this run's or an earlier one's, is over or has been given up."""
         now, settings = self._sync.clock.now(), self._rule.bulk
-        patience = settings.give_up_seconds if sent.process_id else settings.lost_reply_seconds
+        patience = (
+            settings.give_up_seconds if sent.process_id and self._may_poll else settings.lost_reply_seconds
+        )
         left = patience - (now - sent.sent_at).total_seconds()
         if self._polling_since is None:
             self._polling_since, self._next_poll_at = now, now + seconds(self._first_poll_seconds)
         elif self._next_poll_at and now >= self._next_poll_at:
             waited = (now - self._polling_since).total_seconds()
-            if sent.process_id and brevo.is_import_over(self._connection.brevo, sent.process_id):
+            if sent.process_id and self._is_over(sent.process_id):
                 # The next one will take about as long, and a poll just after that is the cheapest.
                 self._first_poll_seconds, self._next_poll_at = min(waited * 0.9, _LAST_POLL_SECONDS), None
             else:
@@ -161,12 +165,26 @@ class Importer:
                 )
         return max(0, min(left, (self._next_poll_at - now).total_seconds())) if self._next_poll_at else 0
 
+    def _is_over(self, process_id: int) -> bool:
+        """With a key that may not read processes, an import is over once all of its contacts are there."""
+        if self._may_poll:
+            try:
+                return brevo.is_import_over(self._connection.brevo, process_id)
+            except NoPermission:
+                self._may_poll = False
+        awaited = [state.address for state in self._awaited()]
+        return len(self._directory.at(awaited)) == len(awaited)
+
+    def _awaited(self) -> list[ContactState]:
+        """The contacts that an import was asked for, once the directory is up to date."""
+        self._directory.catch_up()
+        with self._sync.db.read() as tx:
+            return [state for state in contacts.without_id(tx, self._connection.account_id) if state.due_at]
+
     def _read_back(self, todo: Contacts) -> Answer:
         """Learn which contacts the import made, and confirm each of this run's rows that is as we sent it."""
         account_id, hasher, now = self._connection.account_id, self._sync.db.hasher, self._sync.clock.now()
-        self._directory.catch_up()
-        with self._sync.db.read() as tx:
-            awaited = [state for state in contacts.without_id(tx, account_id) if state.due_at]
+        awaited = self._awaited()
         listed = self._directory.at([state.address for state in awaited])
         places = {
             state.address: AddressState(block_ownership.observe(state, snapshot), snapshot)

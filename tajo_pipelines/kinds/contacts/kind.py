@@ -7,6 +7,7 @@ from typing import Any
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.limits import CONTACTS
+from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_PROCESSES, WRITE_CONTACTS, Permission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Chunk, Forecast, Item
 from tajo_pipelines.engine.kind import Column, Kind
@@ -138,6 +139,9 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
 
     def sweep(self, rule: ContactsRule, sweep: Sweep) -> Iterator[Chunk]:
         return ContactsSweep(rule, sweep).chunks()
+
+    def permissions(self, rule: ContactsRule) -> Sequence[Permission]:
+        return [WRITE_CONTACTS, DELETE_CONTACTS, *([READ_PROCESSES] if rule.bulk.enabled else [])]
 
     def live_test(self, rule: ContactsRule | None, context: LiveTestContext) -> None:
         try_contacts(context, rule)

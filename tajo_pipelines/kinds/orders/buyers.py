@@ -5,7 +5,8 @@ So each buyer is created first, blocked. Only the contacts sync makes anyone mai
 
 from collections import defaultdict
 from collections.abc import Sequence
-from datetime import datetime
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
 from functools import partial
 
 from tajo_pipelines.audience.consent import CHANNELS, Consent
@@ -14,7 +15,9 @@ from tajo_pipelines.audience.directory import Directory
 from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
 from tajo_pipelines.audience.step import FLAGS, Step, blocked_by_us
+from tajo_pipelines.audience.subscribing import subscribing_interval
 from tajo_pipelines.audience.write import call_brevo, write_of
+from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.replies import Taken
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write, WriterContext
@@ -22,6 +25,18 @@ from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 from tajo_pipelines.state import contacts
 from tajo_pipelines.state.records import Outcome
+
+_INTERVALS_TO_WAIT = 2
+_NOT_MAILABLE = Result(Outcome.PENDING, "buyer_not_mailable", is_put_off=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Buyer:
+    """An order's `progress`, once its buyer is known to be in Brevo."""
+
+    seen_at: datetime
+    earlier_address: str | None = field(default=None, repr=False)
+    """Where their contact is, if they moved after opting out. A blocked contact is never renamed."""
 
 
 def buyer_of(order: DesiredOrder) -> DesiredContact:
@@ -37,7 +52,22 @@ def objection(order: DesiredOrder, view: CustomerContacts) -> str | None:
         return None
     if any(place.is_deleted for place in view.places):
         return "contact_deleted"
-    return None if is_valid_address(order.email) else "invalid_email"
+    if is_left_behind(order, view):
+        return None
+    return None if is_valid_address(order.email) else "invalid_email" if order.email else "no_email"
+
+
+def is_left_behind(order: DesiredOrder, view: CustomerContacts) -> bool:
+    """True if the buyer's only contact is at an earlier address, and will stay there. Pure."""
+    has_no_other = not (view.here and view.here.snapshot)
+    return has_no_other and not order.has_consent and bool(view.own and view.own.snapshot)
+
+
+def will_be_mailable(order: DesiredOrder, view: CustomerContacts) -> bool:
+    """True if the buyer is not mailable yet, and the next run of a contacts sync would make them so. Pure."""
+    is_barred = "email" in view.opted_out or any("email" in place.foreign_channels() for place in view.places)
+    is_mailable = view.here and view.here.snapshot and not view.here.is_blocked("email")
+    return order.has_consent and not (is_barred or is_mailable)
 
 
 def _creation(buyer: DesiredContact, place: AddressState, now: datetime) -> Step:
@@ -50,13 +80,11 @@ def _creation(buyer: DesiredContact, place: AddressState, now: datetime) -> Step
 
 
 class Buyers:
-    """An order's `progress` is the time at which its buyer was last known to be in Brevo."""
-
     def __init__(self, context: WriterContext) -> None:
         self._connection = context.connection
         self._directory = Directory(context.connection, context.lease)
 
-    def plan(self, orders: Sequence[Delivery[DesiredOrder]], ahead: int) -> Plan:
+    def plan(self, orders: Sequence[Delivery[DesiredOrder]], ahead: int, *, are_live: bool) -> Plan:
         """Look the buyers up, settle the orders that must not be sent, and create the missing buyers."""
         groups = defaultdict(list)
         for delivery in orders:
@@ -69,11 +97,21 @@ class Buyers:
         results: dict[str, Result] = {}
         ready: dict[str, object] = {}
         writes: dict[str, Write] = {}
+        patience = self._patience() if are_live else timedelta(0)
         for group, order_ids, buyer, view in zip(groups.values(), ids, buyers, found.views, strict=True):
-            if reason := objection(group[0].item.desired, view):
+            order = group[0].item.desired
+            since = min((delivery.state and delivery.state.waiting_since) or now for delivery in group)
+            if reason := objection(order, view):
                 results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, reason))
+            elif will_be_mailable(order, view) and now - since < patience:
+                results |= dict.fromkeys(order_ids, _NOT_MAILABLE)
             elif view.here and view.here.snapshot:
-                ready |= dict.fromkeys(order_ids, now)
+                ready |= dict.fromkeys(order_ids, Buyer(now))
+            elif is_left_behind(order, view):
+                if address := self._address_of_own_contact(view):
+                    ready |= dict.fromkeys(order_ids, Buyer(now, address))
+                else:
+                    results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, "contact_deleted"))
             elif view.here and view.here.state.address not in writes:
                 step = _creation(buyer, view.here, now)
                 writes[step.intent.address] = write_of(
@@ -83,7 +121,7 @@ class Buyers:
 
     def send(self, write: Write) -> Answer:
         ids, account_id = [delivery.record_id for delivery in write.deliveries], self._connection.account_id
-        ready = dict.fromkeys(ids, self._connection.sync.clock.now())
+        ready = dict.fromkeys(ids, Buyer(self._connection.sync.clock.now()))
         try:
             after = call_brevo(self._connection.brevo, write.request)
         except Taken:
@@ -92,3 +130,16 @@ class Buyers:
         except Rejected as refusal:
             return Answer(dict.fromkeys(ids, Result.rejected(refusal)), is_refused=True)
         return Answer(progress=ready, saves=[lambda tx: contacts.replace(tx, account_id, after)])
+
+    def _patience(self) -> timedelta:
+        """How long a live order waits for its buyer. An automation cannot mail a blocked contact."""
+        with self._connection.sync.db.read() as tx:
+            interval = subscribing_interval(tx, self._connection.account_id)
+        # A little less, so that a tick which starts a moment early does not add a whole interval.
+        return interval * (_INTERVALS_TO_WAIT - 0.1) if interval else timedelta(0)
+
+    def _address_of_own_contact(self, view: CustomerContacts) -> str | None:
+        """State has only its hash."""
+        own = view.own.snapshot if view.own else None
+        contact = own and brevo.get(self._connection.brevo, own.contact_id, "contact_id")
+        return contact.email if contact else None

@@ -10,7 +10,7 @@ from tajo_pipelines.engine.explainer import MOST_STORIES, Explainer
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.engine.mapping import NO_TIME
 from tajo_pipelines.engine.story import Past, Story
-from tajo_pipelines.kinds.orders.mapping import DesiredOrder, amount_of, status_of
+from tajo_pipelines.kinds.orders.mapping import DesiredOrder, amount_of, sold_at, status_of
 from tajo_pipelines.kinds.orders.source import Order
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.ids import short_id
@@ -44,7 +44,7 @@ class OrdersExplainer(Explainer):
             reason = "buyer_changed"
         facts = [
             f"Shopify: order {order.name}, {status_of(order)}, {amount_of(order)} {order.currency_code}, "
-            f"placed at {stamp(order.created_at)}, last changed at {stamp(order.updated_at)}."
+            f"placed at {stamp(sold_at(order))}, last changed at {stamp(order.updated_at)}."
         ]
         if state and state.written_at and ahead.action == "filtered":
             facts.append("It was sent before this reason applied, and Brevo cannot delete orders.")

@@ -10,9 +10,17 @@ from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
+from tajo_pipelines.brevo.permissions import (
+    DELETE_CONTACTS,
+    READ_ORDERS,
+    WRITE_CONTACTS,
+    WRITE_ORDERS,
+    Permission,
+)
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level
+from tajo_pipelines.engine.flow import raise_problems
 from tajo_pipelines.engine.items import Chunk, Forecast, Item
 from tajo_pipelines.engine.kind import Column, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
@@ -30,6 +38,8 @@ from tajo_pipelines.kinds.orders.sweep import ORDER_NOT_STORED, OrdersSweep
 from tajo_pipelines.kinds.orders.writer import OrdersWriter
 from tajo_pipelines.shopify.source import Node, Source
 
+_AMOUNT = "In the shop's currency: what the shop kept, or before any payment what is owed"
+
 
 class Orders(Kind[OrdersRule, DesiredOrder]):
     name = "orders"
@@ -40,7 +50,7 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
         Column("customer_id", "text", "The buyer's global id; empty for a guest"),
         Column("email", "text", "The address on the order"),
         Column("status", "text", "The financial status in lower case, or cancelled"),
-        Column("amount", "decimal", "The total in the shop's currency, after refunds"),
+        Column("amount", "decimal", _AMOUNT),
         Column("currency", "text", "The shop's currency when the order was placed"),
         Column("lines", "integer", "Number of line items"),
         Column("is_test", "boolean", "A test order"),
@@ -48,6 +58,7 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
         Column("updated_at", "datetime", "When it last changed"),
     )
     sends_history = False
+    is_appended = True
     reasons = REASONS
     differences = (*COMMON_DIFFERENCES, ORDER_NOT_STORED, CONTACT_DELETED)
     explainer = OrdersExplainer
@@ -84,25 +95,24 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
             Column("id", "text", "Shopify's id, as in the admin's address bar"),
             Column("identifiers.email_id", "text", "The customer's current address"),
             Column("status", "text", "paid, pending, refunded, partially_refunded, cancelled and so on"),
-            Column("amount", "float", "The total in the shop's currency, after refunds"),
+            Column("amount", "float", _AMOUNT),
             Column("products", "list", "Product, variant, quantity and unit price of each line"),
             Column("coupons", "list", "Discount codes"),
             Column("billing", "object", "Billing address and payment method"),
-            Column("createdAt", "datetime", "When it was placed"),
+            Column("createdAt", "datetime", "The date of the sale"),
             Column("updatedAt", "datetime", "When it last changed"),
         )
 
     def target_problems(self, rule: OrdersRule, connection: Connection) -> list[TajoError]:
-        theirs = account.currency(connection.brevo)
-        if theirs is None:
-            fix = "Activate it with `tajo doctor --fix`; it is usable about five minutes later."
-            return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]
-        if theirs != (ours := connection.shop.currency):
-            cause = f"The shop sells in {ours}, but Brevo would show every amount as {theirs}."
-            return [
-                Stop("currency_mismatch", cause, f"Set the currency to {ours} in Brevo's ecommerce settings.")
-            ]
-        return []
+        return _currency_problems(connection, account.currency(connection.brevo))
+
+    def recheck_target(self, rule: OrdersRule, connection: Connection) -> None:
+        """It never waits for the hourly allowance, because live orders have a rate limit of their own."""
+        theirs = account.currency(connection.brevo, known=connection.shop.currency)
+        raise_problems(_currency_problems(connection, theirs))
+
+    def permissions(self, rule: OrdersRule) -> Sequence[Permission]:
+        return (WRITE_CONTACTS, DELETE_CONTACTS, READ_ORDERS, WRITE_ORDERS)
 
     def writer(self, rule: OrdersRule, context: WriterContext) -> OrdersWriter:
         return OrdersWriter(rule, context)
@@ -123,19 +133,20 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
         self, rule: OrdersRule, connection: Connection, items: Sequence[Item[DesiredOrder]], read_at: datetime
     ) -> list[Forecast]:
         known = connection.record_states([item.record_id for item in items])
-        desired = [item for item in items if not item.filtered]
+        filters = {item.record_id: item.filter_for(known.get(item.record_id)) for item in items}
+        desired = [item for item in items if not filters[item.record_id]]
         lookup = ContactLookup(connection, lambda addresses: page_through(connection, addresses))
         views = iter(lookup.fetch([buyer_of(item.desired) for item in desired]).views)
         forecasts = []
         for item in items:
-            view = None if item.filtered else next(views)
-            reason = item.filtered or (view and objection(item.desired, view))
+            view = None if filters[item.record_id] else next(views)
+            reason = filters[item.record_id] or (view and objection(item.desired, view))
             if not reason and item.desired.currency != connection.shop.currency:
                 reason = "other_currency"
             state = known.get(item.record_id)
             if reason:
                 forecasts.append(Forecast("filtered", reason))
-            elif state and state.confirmed_hash == item.payload_hash:
+            elif state and item.is_confirmed_in(state):
                 forecasts.append(Forecast("unchanged", state.reason))
             else:
                 is_known = view and view.here and view.here.snapshot
@@ -150,3 +161,18 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
             try_orders(context)
         else:
             context.notes.add(Level.SKIPPED, "orders", "No orders sync was chosen, so no order was sent.")
+
+
+def _currency_problems(connection: Connection, theirs: str | None) -> list[TajoError]:
+    if theirs is None:
+        fix = (
+            "Activate it with `tajo doctor --fix`; it is usable about five minutes later. "
+            "If it is active already, give the API key permission to read Ecommerce."
+        )
+        return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]
+    if theirs != (ours := connection.shop.currency):
+        cause = f"The shop sells in {ours}, but Brevo would show every amount as {theirs}."
+        return [
+            Stop("currency_mismatch", cause, f"Set the currency to {ours} in Brevo's ecommerce settings.")
+        ]
+    return []

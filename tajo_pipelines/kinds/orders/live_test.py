@@ -1,4 +1,4 @@
-"""The live test's trials on an order. Brevo cannot delete orders, so every test reuses one, worth nothing."""
+"""The live test's trials on an order. Brevo cannot delete orders, so all tests share one, worth nothing."""
 
 from datetime import datetime, timedelta
 
@@ -26,13 +26,12 @@ def try_orders(context: LiveTestContext) -> None:
         updated_at, since = sent_at - 20 * _MINUTE, sent_at - 30 * _MINUTE
         _send_first(context, updated_at, since)
         _find_buyer(context)
-        by = (
-            "the time that Brevo stored it" if _find(context, sent_at - 10 * _MINUTE) else "its own updatedAt"
-        )
+        is_by_arrival = _shows(context, updated_at, sent_at - 10 * _MINUTE)
+        by = "the time that Brevo stored it" if is_by_arrival else "its own updatedAt"
         context.safe(
             "orders_clock", f"GET /orders filters an order by {by}.", "it reads back from before both"
         )
-        _send_older(context, updated_at - 5 * _MINUTE, since)
+        _send_older(context, updated_at, since)
 
 
 def _send_first(context: LiveTestContext, updated_at: datetime, since: datetime) -> None:
@@ -44,7 +43,7 @@ def _send_first(context: LiveTestContext, updated_at: datetime, since: datetime)
         f"Brevo cannot delete orders, so {ORDER_ID} stays: cancelled, worth 0, and sent as history.",
     )
     if not context.wait_for(lambda: _shows(context, updated_at, since)):
-        seen = "with another status, amount or updatedAt" if _find(context, since) else "nowhere"
+        seen = "only with another status, amount or updatedAt" if _entries(context, since) else "nowhere"
         raise Retry(
             "too_slow",
             f"After {PATIENCE}, GET /orders showed it {seen}, so a sweep could not confirm such an order.",
@@ -63,10 +62,15 @@ def _find_buyer(context: LiveTestContext) -> None:
     context.safe("order_contact", observed, "it creates each buyer first, blocked")
 
 
-def _send_older(context: LiveTestContext, updated_at: datetime, since: datetime) -> None:
+def _send_older(context: LiveTestContext, newer_at: datetime, since: datetime) -> None:
+    updated_at = newer_at - 5 * _MINUTE
     _send(context, updated_at)
-    is_replaced = context.wait_for(lambda: _shows(context, updated_at, since))
-    did = "replaced the newer one" if is_replaced else f"had not replaced the newer one after {PATIENCE}"
+    if not context.wait_for(lambda: _shows(context, updated_at, since)):
+        did = f"was not listed after {PATIENCE}"
+    elif _shows(context, newer_at, since):
+        did = "is listed beside the newer one"
+    else:
+        did = "replaced the newer one"
     because = "it never sends an older version after a newer one"
     context.safe("older_order", f"An order with an older updatedAt {did}.", because)
 
@@ -85,18 +89,15 @@ def _send(context: LiveTestContext, updated_at: datetime) -> None:
 
 
 def _shows(context: LiveTestContext, updated_at: datetime, since: datetime) -> bool:
-    stored = _find(context, since)
-    return stored is not None and (stored.status, stored.amount, stored.updated_at) == (
-        _STATUS,
-        0,
-        updated_at,
-    )
+    """Among any entries that earlier tests left."""
+    return (_STATUS, 0, updated_at) in [(e.status, e.amount, e.updated_at) for e in _entries(context, since)]
 
 
-def _find(context: LiveTestContext, since: datetime) -> StoredOrder | None:
+def _entries(context: LiveTestContext, since: datetime) -> list[StoredOrder]:
+    found = []
     for number in range(_MAX_PAGES):
         page = orders.page(context.brevo, since, number * orders.PAGE_SIZE)
-        found = next((order for order in page if order.id == ORDER_ID), None)
-        if found or len(page) < orders.PAGE_SIZE:
+        found += [entry for entry in page if entry.id == ORDER_ID]
+        if len(page) < orders.PAGE_SIZE:
             return found
     raise Retry("too_busy", "Too many orders are arriving to find it among them.", "Try at a quieter time.")

@@ -10,23 +10,27 @@ from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import usable_address
 from tajo_pipelines.brevo.client import number
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.items import Delivery, Item, fingerprint, payload_hash
+from tajo_pipelines.engine.items import Delivery, Item, payload_hash
+from tajo_pipelines.kinds.orders.receipts import summary_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Line, Order
 from tajo_pipelines.shopify.ids import short_id
+
+# An ordinary order is created within seconds of its sale. A slow payment page can make that minutes.
+_IMPORT_GAP = timedelta(hours=1)
+_DEAD_STATUSES = ("cancelled", "refunded", "voided", "expired")
 
 
 @dataclass(frozen=True, slots=True)
 class DesiredOrder:
     created_at: datetime
+    may_go_live: bool
+    """False for an order that was imported, or is already dead. Nobody is thanked for those."""
     currency: str
     customer_id: str | None
+    has_consent: bool
     email: str = field(repr=False)
     payload: dict[str, Any] = field(repr=False)
-
-
-def is_recent(created_at: datetime, now: datetime, live_hours: float) -> bool:
-    return now - created_at < timedelta(hours=live_hours)
 
 
 def is_live(
@@ -36,14 +40,16 @@ def is_live(
 
     Once Brevo has it, it is live no more: a refund must not thank the buyer a second time.
     """
-    created_at, was_sent = order.item.desired.created_at, order.state and order.state.written_at
-    is_new = lane_began_at is not None and created_at >= lane_began_at and not was_sent
-    return is_new and is_recent(created_at, now, live_hours)
+    desired, was_sent = order.item.desired, order.state and order.state.written_at
+    is_new = lane_began_at is not None and desired.created_at >= lane_began_at and not was_sent
+    return desired.may_go_live and is_new and now - desired.created_at < timedelta(hours=live_hours)
 
 
-def receipt(status: str, amount: float, updated_at: datetime) -> str:
-    """What reading an order back from Brevo must show. Its time leads, so that receipts sort by it."""
-    return f"{stamp(updated_at)} {fingerprint(status, f'{amount:.2f}')}"
+def sold_at(order: Order) -> datetime:
+    """The date of the sale. An app that imports an old order can backdate only `processedAt`."""
+    return (
+        order.processed_at if abs(order.created_at - order.processed_at) > _IMPORT_GAP else order.created_at
+    )
 
 
 def status_of(order: Order) -> str:
@@ -52,29 +58,54 @@ def status_of(order: Order) -> str:
 
 
 def amount_of(order: Order) -> Decimal:
-    """After edits and refunds. A refund that names no line may leave Shopify's current total alone."""
-    kept = order.total_price_set.shop_money.amount - order.total_refunded_set.shop_money.amount
-    return max(Decimal(0), min(order.current_total_price_set.shop_money.amount, kept))
+    """Once money has moved, what the shop kept. Before that, what is owed."""
+    received, refunded = (
+        order.total_received_set.shop_money.amount,
+        order.total_refunded_set.shop_money.amount,
+    )
+    # An imported order may list a refund and no payment, and a refund may leave the current total alone.
+    owed = min(
+        order.current_total_price_set.shop_money.amount, order.total_price_set.shop_money.amount - refunded
+    )
+    return max(Decimal(0), received - refunded if received else owed)
 
 
 def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
     current = order.customer.default_email_address if order.customer else None
     email = usable_address((current.email_address if current else order.email) or "")
+    has_consent = email_consent(current, require_double_opt_in=rule.require_double_opt_in) is Consent.GIVEN
     filtered = None
     if order.test:
         filtered = "test_order"
     elif not email:
         filtered = "no_email"
-    elif rule.buyers != "all":
-        consent = email_consent(current, require_double_opt_in=rule.require_double_opt_in)
-        filtered = None if consent is Consent.GIVEN else "no_consent"
-    payload = {} if filtered else _payload(order, email)
+    elif rule.buyers != "all" and not has_consent:
+        filtered = "no_consent"
+
+    payload = _payload(order, email)
     # Shopify moves `updatedAt` for notes and tags too, which are no reason to write.
-    hashed = payload_hash(filtered, order.currency_code, payload)
+    # The None is part of every hash that is already stored.
+    hashed = payload_hash(None, order.currency_code, payload)
     payload["updatedAt"] = stamp(order.updated_at)
-    customer_id = order.customer.id if order.customer else None
-    desired = DesiredOrder(order.created_at, order.currency_code, customer_id, email, payload)
-    return Item(order.id, order.updated_at, desired, hashed, filtered)
+    desired = DesiredOrder(
+        created_at=order.created_at,
+        may_go_live=sold_at(order) >= order.created_at and payload["status"] not in _DEAD_STATUSES,
+        currency=order.currency_code,
+        customer_id=order.customer.id if order.customer else None,
+        has_consent=has_consent,
+        email=email,
+        payload=payload,
+    )
+    summary = summary_of(payload["status"], payload["amount"], order.updated_at, sold_at(order))
+    return Item(
+        order.id,
+        order.updated_at,
+        desired,
+        hashed,
+        filtered,
+        summary=summary,
+        is_corrected_anyway=not order.test,
+    )
 
 
 def _payload(order: Order, email: str) -> dict[str, Any]:
@@ -83,7 +114,7 @@ def _payload(order: Order, email: str) -> dict[str, Any]:
     kept = [(line, line.current_quantity) for line in lines if line.current_quantity]
     payload = {
         "id": short_id(order.id),
-        "createdAt": stamp(order.created_at),
+        "createdAt": stamp(sold_at(order)),
         "status": status_of(order),
         "amount": number(amount_of(order)),
         "identifiers": {"email_id": email},

@@ -13,10 +13,14 @@ REASONS = audience.REASONS | {
         "Brevo accepted it in a batch, as history, but it has not been read back yet.",
         "The next sweep confirms it or sends it again, or run `tajo reconcile {sync} --repair`.",
     ),
-    "confirmed": ReasonMessage("It was sent as history, and a sweep has read it back from Brevo."),
+    "confirmed": ReasonMessage("It was sent, and has been read back from Brevo."),
     "live_order": ReasonMessage(
         "It is new enough to fire automations, and only the schedule sends such orders.",
-        "Run `tajo tick {sync}`. If the schedule has passed it, a sweep sends it later, as history.",
+        "Wait for the next run, or run `tajo tick {sync}`.",
+    ),
+    "buyer_not_mailable": ReasonMessage(
+        "The buyer has subscribed, but is not mailable in Brevo yet, so an automation could not mail them.",
+        "Nothing. It goes once the contacts sync has run, or after two of that sync's intervals.",
     ),
     "order_gone": ReasonMessage(
         "Shopify no longer shows this order: it was deleted, or it is over 60 days old "

@@ -13,10 +13,11 @@ _LINES = """
 """
 _ORDER = (
     """
-  id name createdAt updatedAt cancelledAt test email currencyCode
+  id name createdAt processedAt updatedAt cancelledAt test email currencyCode
   displayFinancialStatus discountCodes paymentGatewayNames
   totalPriceSet { shopMoney { amount } }
   currentTotalPriceSet { shopMoney { amount } }
+  totalReceivedSet { shopMoney { amount } }
   totalRefundedSet { shopMoney { amount } }
   billingAddress { address1 address2 city provinceCode zip countryCodeV2 }
 """
@@ -89,6 +90,7 @@ class Order(Model):
     id: str
     name: str
     created_at: datetime
+    processed_at: datetime
     updated_at: datetime
     cancelled_at: datetime | None
     test: bool
@@ -99,6 +101,7 @@ class Order(Model):
     payment_gateway_names: list[str]
     total_price_set: MoneyBag
     current_total_price_set: MoneyBag
+    total_received_set: MoneyBag
     total_refunded_set: MoneyBag
     billing_address: Address | None
     customer: Buyer | None

@@ -10,12 +10,12 @@ from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Chunk, Item
 from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Sweep
-from tajo_pipelines.kinds.orders.mapping import DesiredOrder, receipt
+from tajo_pipelines.kinds.orders.mapping import DesiredOrder
+from tajo_pipelines.kinds.orders.receipts import is_stored, newest_entries
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.shopify import search
-from tajo_pipelines.shopify.ids import full_id
 from tajo_pipelines.state import cursors, ledger, records, sweep_results
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 from tajo_pipelines.state.runs import Lane
 
 ORDER_NOT_STORED = Difference("order_not_stored")
@@ -57,10 +57,10 @@ class OrdersSweep:
 
     def _confirm(self, stored: Sequence[StoredOrder]) -> None:
         sweep = self._sweep
-        theirs = {(full_id("Order", o.id), receipt(o.status, o.amount, o.updated_at)) for o in stored}
+        newest = newest_entries(stored)
         with sweep.lease.write() as tx:
-            known = records.get_many(tx, sweep.record_scope, [id_ for id_, _ in theirs])
-            arrived = [state for id_, state in known.items() if (id_, state.receipt) in theirs]
+            known = records.get_many(tx, sweep.record_scope, list(newest))
+            arrived = [s for id_, s in known.items() if s.receipt and is_stored(s.receipt, newest[id_])]
             # An order can arrive although a later version of it has been filtered, refused or left in doubt.
             closed = [s.record_id for s in arrived if s.settled_hash and s.outcome != Outcome.REJECTED]
             sweep_results.note(tx, self._sweep.scope, dict.fromkeys(closed))
@@ -95,6 +95,7 @@ class OrdersSweep:
         present = {item.record_id: due[item.record_id] for item in items}
         if self._sweep.progress.is_repairing:
             self._give_up(sorted(due.keys() - present.keys()))
+            self._unconfirm([id_ for id_, difference in present.items() if difference is ORDER_NOT_STORED])
         return self._sweep.repair(present, items, read_at)
 
     def _difference(self, state: RecordState) -> Difference:
@@ -109,7 +110,12 @@ class OrdersSweep:
             )
             return ORDER_NOT_STORED if is_overdue else WAITING
         is_young = self._sweep.sync.clock.now() - state.updated_at < timedelta(hours=self._rule.live_hours)
-        return WAITING if state.reason == "live_order" and is_young else MISSING
+        return WAITING if state.reason in ("live_order", "buyer_not_mailable") and is_young else MISSING
+
+    def _unconfirm(self, record_ids: list[str]) -> None:
+        """Not even a repair sends a confirmed order again."""
+        with self._sweep.lease.write() as tx:
+            records.change(tx, self._sweep.record_scope, record_ids, confirmed_hash=OVERWRITTEN, summary=None)
 
     def _give_up(self, record_ids: list[str]) -> None:
         sweep = self._sweep
@@ -119,6 +125,7 @@ class OrdersSweep:
                 "reason": "order_gone",
                 "settled_hash": "",
                 "receipt": None,
+                "waiting_since": None,
             }
             records.change(tx, sweep.record_scope, record_ids, **ending)
             ledger.close(tx, sweep.sync.name, record_ids, sweep.sync.clock.now())
@@ -148,8 +155,8 @@ class OrdersSweep:
             {
                 item.record_id: DRIFTED if state else MISSING
                 for item in missed
-                if not (item.filtered or item.rejection)
-                and item.payload_hash != ((state := known.get(item.record_id)) and state.confirmed_hash)
+                if not (item.filter_for(state := known.get(item.record_id)) or item.rejection)
+                and not (state and item.is_confirmed_in(state))
             },
             missed,
             read_at,

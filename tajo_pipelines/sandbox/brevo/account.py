@@ -27,12 +27,13 @@ class Process:
 
 
 @dataclass(slots=True)
-class Receipt:
-    """What Brevo knows of an order beyond what it was sent."""
+class OrderEntry:
+    """One call's copy of an order. Brevo keeps them all."""
 
-    contact_id: int | None
-    first_seen: datetime
-    last_seen: datetime
+    order: Json
+    contact_id: int
+    stored_at: datetime
+    is_live: bool
 
 
 class Account(AccountSettings):
@@ -42,9 +43,10 @@ class Account(AccountSettings):
         self.fired: list[Automation] = []
         self.book = ContactBook(clock, self.fired)
         self.limits = RateLimits(self)
-        self.orders: dict[str, Json] = {}
-        self.receipts: dict[str, Receipt] = {}
-        self.order_listing: Listing[str] = Listing()
+        self.order_listing: Listing[OrderEntry] = Listing()
+        self.unstored_orders: deque[OrderEntry] = deque()
+        self._entries: list[OrderEntry] = []
+        self._shown_orders: dict[str, Json] = {}
         self.batch_ids = count(1)
         self.processes: dict[int, Process] = {}
         self.unfinished: deque[Process] = deque()
@@ -55,6 +57,18 @@ class Account(AccountSettings):
     def contacts(self) -> dict[int, Contact]:
         self.catch_up()
         return self.book.by_id
+
+    @property
+    def order_entries(self) -> list[OrderEntry]:
+        """Every stored copy of every order, in the order of arrival."""
+        self.catch_up()
+        return self._entries
+
+    @property
+    def orders(self) -> dict[str, Json]:
+        """By id, the entry that Brevo shows for each order."""
+        self.catch_up()
+        return self._shown_orders
 
     @property
     def automations(self) -> list[Automation]:
@@ -73,6 +87,8 @@ class Account(AccountSettings):
             while self.unfinished and self.unfinished[0].ends <= self.clock.now():
                 process = self.unfinished.popleft()
                 process.info = process.run()
+            while self.unstored_orders and self.unstored_orders[0].stored_at <= self.clock.now():
+                self._store(self.unstored_orders.popleft())
             if self.ecommerce_ready_at and self.ecommerce_ready_at <= self.clock.now():
                 self.ecommerce, self.ecommerce_ready_at = True, None
 
@@ -101,6 +117,14 @@ class Account(AccountSettings):
     def unsubscribe(self, email: str) -> None:
         self._opt_out(email, "userUnsubscription")
 
+    def unsubscribe_from_list(self, email: str, list_id: int) -> None:
+        """The person leaves one list. They stay mailable."""
+        with self._lock:
+            contact = self._existing(email)
+            contact.list_ids.discard(list_id)
+            contact.left_list_ids.add(list_id)
+            self.book.touch(contact)
+
     def complain(self, email: str) -> None:
         self._opt_out(email, "complaints")
 
@@ -120,6 +144,17 @@ class Account(AccountSettings):
     def delete_contact(self, email: str) -> None:
         with self._lock:
             self.book.delete(self._existing(email))
+
+    def _store(self, entry: OrderEntry) -> None:
+        order = entry.order
+        shown = self._shown_orders.get(order["id"], order)
+        is_older = datetime.fromisoformat(order["updatedAt"]) < datetime.fromisoformat(shown["updatedAt"])
+        if self.older_order_overwrites or not is_older:
+            self._shown_orders[order["id"]] = order
+        self._entries.append(entry)
+        self.order_listing.invalidate()
+        if entry.is_live:
+            self.fired.append(("order", order["id"]))
 
     def _opt_out(self, email: str, event: str) -> None:
         with self._lock:

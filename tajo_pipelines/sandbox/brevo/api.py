@@ -49,6 +49,7 @@ def handle(accounts: Sequence[Account], request: Request) -> Reply:
         return Reply(429, headers=headers, applied=False)
     account.catch_up()
     try:
+        _authorize(account, request.method, path)
         reply = _route(account, request, path)
     except Refusal as refusal:
         reply = refusal.reply()
@@ -65,6 +66,13 @@ def _authenticate(accounts: Sequence[Account], key: str | None) -> Account:
     if account.ip_blocked:
         raise Refusal(UNKNOWN_ADDRESS, "unauthorized", 401)
     return account
+
+
+def _authorize(account: Account, method: str, path: str) -> None:
+    """The resources are account, contacts, processes and ecommerce."""
+    resource = path.split("/")[1].replace("orders", "ecommerce") if "/" in path else ""
+    if (resource, {"GET": "read", "DELETE": "delete"}.get(method, "write")) in account.denied:
+        raise Refusal("Your API key does not have permission for this resource", "permission_denied", 403)
 
 
 def _route(account: Account, request: Request, path: str) -> Reply:

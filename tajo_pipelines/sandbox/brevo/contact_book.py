@@ -24,6 +24,7 @@ class Contact:
     email_blacklisted: bool = False
     sms_blacklisted: bool = False
     list_ids: set[int] = field(default_factory=set)
+    left_list_ids: set[int] = field(default_factory=set)  # the lists that the person unsubscribed from
     events: list[tuple[str, datetime]] = field(default_factory=list)  # why it was blocked, and when
 
 

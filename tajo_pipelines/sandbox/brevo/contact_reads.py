@@ -78,6 +78,7 @@ def _render(account: Account, contact: Contact) -> Json:
         "createdAt": format_time(contact.created_at),
         "modifiedAt": format_time(contact.modified_at),
         "listIds": sorted(contact.list_ids),
+        **({"listUnsubscribed": sorted(contact.left_list_ids)} if contact.left_list_ids else {}),
         "attributes": attributes,
     }
 

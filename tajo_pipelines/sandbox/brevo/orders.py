@@ -1,10 +1,10 @@
-"""The endpoints that take orders and list them."""
+"""The endpoints that take orders and list them. Every call appends an entry, and none can be deleted."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from ..exchange import Json, Params, Reply, Request
-from .account import Account, Receipt
+from .account import Account, OrderEntry
 from .contact_book import Contact, identifiers
 from .errors import Refusal, missing
 from .paging import page_of, since
@@ -20,7 +20,7 @@ def post_order(account: Account, request: Request) -> Reply:
     require_ecommerce(account)
     order = json_object(request)
     _check(account, order)
-    _store(account, order, historical=False)
+    _accept(account, order, historical=False)
     return Reply(204)
 
 
@@ -36,15 +36,15 @@ def post_batch(account: Account, request: Request) -> Reply:
         _check(account, order)
     for order in orders:
         if order["id"] not in account.dropped_orders:
-            _store(account, order, historical=body.get("historical", True))
+            _accept(account, order, historical=body.get("historical", True))
     return Reply(202, {account.batch_id_key: next(account.batch_ids), "count": len(orders)})
 
 
 def list_orders(account: Account, request: Request) -> Reply:
     require_ecommerce(account)
-    ids = account.order_listing.matches(request.params, lambda: _search(account, request.params))
-    page = page_of(ids, request.params, default=50, most=100)
-    return Reply(200, {"orders": [_render(account, id) for id in page], "count": len(ids)})
+    entries = account.order_listing.matches(request.params, lambda: _search(account, request.params))
+    page = page_of(entries, request.params, default=50, most=100)
+    return Reply(200, {"orders": [_render(entry) for entry in page], "count": len(entries)})
 
 
 def _check(account: Account, order: Any) -> None:
@@ -93,44 +93,26 @@ def _buyer(account: Account, order: Json) -> Contact:
     return contact
 
 
-def _store(account: Account, order: Json, *, historical: bool) -> None:
-    id, now = order["id"], account.clock.now()
-    held = account.orders.get(id)
-    if held and not account.older_order_overwrites and _time(order, "updatedAt") < _time(held, "updatedAt"):
-        return
-    account.orders[id] = order
-    account.receipts[id] = Receipt(
-        _buyer(account, order).id, account.receipts[id].first_seen if held else now, now
-    )
-    account.order_listing.invalidate()
-    if not historical:
-        account.fired.append(("order", id))
+def _accept(account: Account, order: Json, *, historical: bool) -> None:
+    stored_at = account.clock.now() + timedelta(seconds=account.order_storage_seconds)
+    account.unstored_orders.append(OrderEntry(order, _buyer(account, order).id, stored_at, not historical))
 
 
-def _time(order: Json, name: str) -> datetime:
-    return datetime.fromisoformat(order[name])
+def _search(account: Account, params: Params) -> list[OrderEntry]:
+    def time(entry: OrderEntry, name: str) -> datetime:
+        is_by_ingest = account.orders_filter_clock == "ingest"
+        return entry.stored_at if is_by_ingest else datetime.fromisoformat(entry.order[name])
 
-
-def _search(account: Account, params: Params) -> list[str]:
-    orders, receipts, by_ingest = account.orders, account.receipts, account.orders_filter_clock == "ingest"
-
-    def created(id: str) -> datetime:
-        return receipts[id].first_seen if by_ingest else _time(orders[id], "createdAt")
-
-    def modified(id: str) -> datetime:
-        return receipts[id].last_seen if by_ingest else _time(orders[id], "updatedAt")
-
-    ids = list(orders)
+    entries = list(account.order_entries)
     if start := since(params, "createdSince"):
-        ids = [id for id in ids if created(id) >= start]
+        entries = [entry for entry in entries if time(entry, "createdAt") >= start]
     if start := since(params, "modifiedSince"):
-        ids = [id for id in ids if modified(id) >= start]
+        entries = [entry for entry in entries if time(entry, "updatedAt") >= start]
     if params.get("secondarySortByModifiedAt") == "true":
-        ids.sort(key=modified)
-    return sorted(ids, key=created)
+        entries.sort(key=lambda entry: time(entry, "updatedAt"))
+    return sorted(entries, key=lambda entry: time(entry, "createdAt"))
 
 
-def _render(account: Account, id: str) -> Json:
-    order = account.orders[id]
-    email = order["identifiers"].get("email_id")
-    return {**order, "contact_id": account.receipts[id].contact_id, **({"email": email} if email else {})}
+def _render(entry: OrderEntry) -> Json:
+    email = entry.order["identifiers"].get("email_id")
+    return {**entry.order, "contact_id": entry.contact_id, **({"email": email} if email else {})}

@@ -10,6 +10,8 @@ class AccountSettings:
     organization_id: str
     key_enabled: bool = True
     ip_blocked: bool = False
+    # What a restricted key may not do: a resource, and "read", "write" or "delete".
+    denied: set[tuple[str, str]] = field(default_factory=set)
     plan: Literal["general", "advanced", "extended"] | None = "general"  # None: no rate limits
 
     lists: dict[int, str] = field(default_factory=lambda: {7: "Shopify customers"})
@@ -20,6 +22,7 @@ class AccountSettings:
     activation_seconds: float = 300
     currency: str = "EUR"
     import_rows_per_second: float = 1000
+    order_storage_seconds: float = 0
 
     # Where Brevo's documentation is silent or disputed, either reading can be chosen.
     header_window: Literal["second", "hour"] = "second"

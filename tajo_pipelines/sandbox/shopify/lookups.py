@@ -32,7 +32,9 @@ def list_customers(_: None, context: Context) -> Page:
 
 
 def count_customers(_: None, context: Context) -> Json:
-    return _count(*_customers(context, ("updated_at", "created_at")), context)
+    return _count(
+        *_customers(context, ("updated_at", "created_at"), may_round=context.shop.day_granular_count), context
+    )
 
 
 def list_orders(_: None, context: Context) -> Page:
@@ -41,7 +43,8 @@ def list_orders(_: None, context: Context) -> Page:
 
 
 def count_orders(_: None, context: Context) -> Json:
-    return _count(*_orders(context, ("updated_at", "created_at", "customer_id")), context)
+    known = ("updated_at", "created_at", "customer_id")
+    return _count(*_orders(context, known, with_hidden=context.shop.counts_hidden_orders), context)
 
 
 def get_customer(_: None, context: Context) -> Customer | None:
@@ -94,9 +97,11 @@ def _search(context: Context, known: tuple[str, ...], *, whole_days: bool = Fals
     return context.search
 
 
-def _customers(context: Context, known: tuple[str, ...]) -> tuple[SortedEntries, Search]:
+def _customers(
+    context: Context, known: tuple[str, ...], *, may_round: bool = True
+) -> tuple[SortedEntries, Search]:
     shop = context.shop
-    search = _search(context, known, whole_days=shop.day_granular_customers)
+    search = _search(context, known, whole_days=may_round and shop.day_granular_customers)
     view = shop.customer_index.view(_indexed_until(context))
     if "email" in search.equals:
         customer = shop.customers_by_email.get(search.equals["email"].lower())
@@ -104,9 +109,11 @@ def _customers(context: Context, known: tuple[str, ...]) -> tuple[SortedEntries,
     return view, search
 
 
-def _orders(context: Context, known: tuple[str, ...]) -> tuple[SortedEntries, Search]:
+def _orders(
+    context: Context, known: tuple[str, ...], *, with_hidden: bool = False
+) -> tuple[SortedEntries, Search]:
     shop, search = context.shop, _search(context, known)
-    view = shop.order_index.view(_indexed_until(context), _horizon(context))
+    view = shop.order_index.view(_indexed_until(context), None if with_hidden else _horizon(context))
     if "customer_id" in search.equals:
         buyer = f"gid://shopify/Customer/{search.equals['customer_id']}"
         view = _only(view, shop.orders_by_customer.get(buyer, ()))

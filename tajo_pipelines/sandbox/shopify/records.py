@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 
 Address = Mapping[str, str | None]
 
@@ -57,9 +58,21 @@ class Order(Record):
     customer_id: str | None = None
     total: str = "25.00"
     refunded: str = "0"
+    received: str | None = None  # None: the total, unless the financial status says that nothing was paid
+    returned: str | None = None  # the worth of the goods that came back. None: as much as was refunded
+    processed_at: datetime | None = None  # None: when it was created
     test: bool = False
     financial_status: str | None = "PAID"
     fulfillment_status: str = "UNFULFILLED"
     cancelled: bool = False
     cancelled_at: datetime | None = None
     coupons: Sequence[str] = ()
+
+    @property
+    def amount_received(self) -> Decimal:
+        is_paid = self.financial_status in ("PAID", "PARTIALLY_REFUNDED", "REFUNDED")
+        return Decimal(self.received or (self.total if is_paid else 0))
+
+    @property
+    def sold_at(self) -> datetime:
+        return self.processed_at.replace(microsecond=0) if self.processed_at else self.created_at

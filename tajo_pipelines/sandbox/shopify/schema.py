@@ -151,7 +151,7 @@ TYPES: dict[str, dict[str, Field]] = {
     "Order": {
         **_RECORD,
         "name": _attribute("name"),
-        "processedAt": _time("created_at"),
+        "processedAt": _time("sold_at"),
         "cancelledAt": _time("cancelled_at"),
         "test": _attribute("test"),
         "email": _attribute("email", protected=2),
@@ -167,7 +167,11 @@ TYPES: dict[str, dict[str, Field]] = {
             lambda order, context: context.shop.customers.get(order.customer_id), "Customer", **_CUSTOMERS
         ),
         "totalPriceSet": _order_money(attrgetter("total")),
-        "currentTotalPriceSet": _order_money(lambda order: Decimal(order.total) - Decimal(order.refunded)),
+        "currentTotalPriceSet": _order_money(
+            lambda order: Decimal(order.total) - Decimal(order.returned or order.refunded)
+        ),
+        "totalReceivedSet": _order_money(attrgetter("amount_received")),
+        "netPaymentSet": _order_money(lambda order: order.amount_received - Decimal(order.refunded)),
         "totalRefundedSet": _order_money(attrgetter("refunded")),
         "billingAddress": _attribute("address", "MailingAddress"),
         "lineItems": _lookup(lookups.list_lines, "LineItemConnection", ("first", "after")),

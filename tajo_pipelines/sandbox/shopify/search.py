@@ -77,5 +77,6 @@ def _add_bound(
         operator += "="
     search.terms.append({"field": name, RANGE_NAMES.get(operator, "match_all"): moment.isoformat()})
     if whole_days and name == "updated_at":
-        moment = moment.astimezone(UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+        zone = ZoneInfo(shop.timezone) if shop.rounds_in_own_timezone else UTC
+        moment = moment.astimezone(zone).replace(hour=0, minute=0, second=0, microsecond=0)
     search.narrow(TIME_FIELDS[name], operator, moment)

@@ -30,6 +30,9 @@ class ShopSettings:
 
     index_lag_seconds: float = 0
     day_granular_customers: bool = False
+    day_granular_count: bool = True  # whether the count rounds too, where the list does
+    rounds_in_own_timezone: bool = False
+    counts_hidden_orders: bool = False  # whether the count includes orders that the list hides for their age
     inclusive_bounds: bool = False
     refuse_cursors: bool = False
 
