@@ -20,12 +20,16 @@ syncs:
       FIRSTNAME: first_name
       LASTNAME: last_name
       SMS: phone
+    health: {resume_after_outage: true}  # resumes by itself when an outage is over
+    retention: {quiet_runs_days: 7}  # then Dagster forgets the runs that did nothing
 
   acme_orders:
     kind: orders
     shop: acme
     brevo_account: main
     start_date: 2026-10-01
+    health: {resume_after_outage: true}
+    retention: {quiet_runs_days: 7}
 
 # alerts:
 #   url_env: TAJO_ALERT_URL

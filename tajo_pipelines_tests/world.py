@@ -103,7 +103,11 @@ class World:
         """The project as another process would have it."""
         environment = Environment(self.config, self.variables)
         return Project.load(
-            environment, clock=self.clock, transport=self.transport, progress=self.note_progress
+            environment,
+            clock=self.clock,
+            transport=self.transport,
+            progress=self.note_progress,
+            or_last_valid=True,
         )
 
     def note_progress(self, *report):
@@ -138,6 +142,7 @@ class World:
         for name in names or self.rules["syncs"]:
             preview(self.sync(name), sample=1)
             publish(self.sync(name), self.is_alive)
+        self.project.save_settings()
         self.sandbox.log.clear()
 
     def tick(self, name=CONTACTS, *, after_minutes=15):

@@ -102,7 +102,7 @@ class Directory:
         with self._sync.db.read() as tx:
             progress = bookmarks.get(tx, self.scope, _BOOKMARK, _Progress)
         is_usable = progress and (
-            any_age or self._is_pinned or self._sync.clock.now() - progress.began_at < _LIFETIME
+            any_age or self._is_pinned or abs(self._sync.clock.now() - progress.began_at) < _LIFETIME
         )
         return progress if is_usable else None
 

@@ -220,7 +220,7 @@ class ContactLookup:
         self, state: ContactState, seen: BrevoSnapshot, found: Found
     ) -> tuple[ContactState, BrevoSnapshot]:
         """Read the contact's statistics, back to before our block, for opt-outs that its flags hide."""
-        client, now = self._connection.brevo, self._connection.sync.clock.now()
+        client, now = self._connection.brevo, self._connection.brevo_time()
         ours = [
             c.blocked_at.date() for c in (state.email, state.sms) if c.block is Block.OURS and c.blocked_at
         ]

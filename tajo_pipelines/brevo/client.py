@@ -46,6 +46,7 @@ class BrevoClient:
         self._http.headers.update({"api-key": api_key, "Content-Type": "application/json"})
         self._supervisor = supervisor
         self._clock = clock
+        self._key_variable = settings.api_key_env
         self.pacer = pacer
         self.clock_skew: timedelta | None = None
         """How far our clock is ahead of Brevo's, by the last reply that gave its time."""
@@ -77,7 +78,7 @@ class BrevoClient:
             response = self._exchange(
                 self._http.build_request("GET", path, params=params), ALLOWANCE, is_bulk
             )
-            return None if response.status_code == 429 else body_of(response, is_write=False)
+            return None if response.status_code == 429 else body_of(response, self._key_variable)
 
         return with_quick_retries(get, self._supervisor)
 
@@ -89,7 +90,7 @@ class BrevoClient:
         while throttled_seconds < _MAX_THROTTLED_SECONDS:
             response = self._exchange(request, bucket, is_bulk)
             if response.status_code != 429:
-                return body_of(response, is_write=request.method != "GET")
+                return body_of(response, self._key_variable)
             throttled_seconds += self.pacer.back_off(bucket, response, throttles)
             throttles += 1
         raise Retry(

@@ -76,9 +76,9 @@ class Pacer:
         with self._db.write() as tx:
             pace = self._adopt(ALLOWANCE, paces.lock(tx, self.account_id, ALLOWANCE.name))
             now = self._db.time(tx)
-            spent = allowance.spent_since(tx, self.account_id, now - _HOUR)
+            spent = allowance.spent_between(tx, self.account_id, now - _HOUR, now)
             room = max(1, int(self.limit(ALLOWANCE) * (_BULK_SHARE if is_bulk else 1)))
-            free_at = max(pace.next_at or now, spent[-room] + _HOUR if len(spent) >= room else now)
+            free_at = max(pace.free_at(now), spent[-room] + _HOUR if len(spent) >= room else now)
             if free_at <= now and spend:
                 allowance.spend(tx, self.account_id, now)
         return max(0, (free_at - now).total_seconds())
@@ -107,8 +107,9 @@ class Pacer:
         with self._lock, self._db.write() as tx:
             self._turns[bucket].clear()
             pace = paces.lock(tx, self.account_id, bucket.name)
-            until = self._db.time(tx) + seconds(wait)
-            paces.change(tx, self.account_id, bucket.name, next_at=max(until, pace.next_at or until))
+            now = self._db.time(tx)
+            until = max(now + seconds(wait), pace.free_at(now))
+            paces.change(tx, self.account_id, bucket.name, next_at=until, changed_at=now)
 
     def _book(self, bucket: Bucket) -> list[datetime]:
         """Take a twentieth of a second's turns, as times on our own clock."""
@@ -117,8 +118,8 @@ class Pacer:
             now, our_now = self._db.time(tx), self._clock.now()
             count = min(math.ceil(self.limit(bucket) / 20), 1_000)
             gap = seconds(1 / (self.limit(bucket) * _MARGIN))
-            first = max(now, pace.next_at or now)
-            paces.change(tx, self.account_id, bucket.name, next_at=first + gap * count)
+            first = pace.free_at(now)
+            paces.change(tx, self.account_id, bucket.name, next_at=first + gap * count, changed_at=now)
         return [our_now + (first - now) + gap * turn for turn in range(count)]
 
     def _adopt(self, bucket: Bucket, pace: paces.Pace) -> paces.Pace:

@@ -45,8 +45,9 @@ def no_reply(error: httpx.RequestError, *, is_write: bool) -> Retry:
     )
 
 
-def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
+def body_of(response: httpx.Response, key_variable: str) -> dict[str, Any]:
     """The JSON of a successful reply. An update's has none."""
+    is_write = response.request.method != "GET"
     try:
         body = dict(json.loads(response.content)) if response.content or not is_write else {}
     except (ValueError, TypeError):
@@ -54,7 +55,7 @@ def body_of(response: httpx.Response, *, is_write: bool) -> dict[str, Any]:
             raise bad_reply(is_write=is_write) from None
         body = {}
     if not response.is_success:
-        raise _error(response, body, is_write)
+        raise _error(response, body, is_write, key_variable)
     return body
 
 
@@ -73,7 +74,7 @@ def permission_for(request: httpx.Request) -> str:
     return f"{access} {found[1].title() if found else 'Ecommerce'}"
 
 
-def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> TajoError:
+def _error(response: httpx.Response, body: dict[str, Any], is_write: bool, key_variable: str) -> TajoError:
     status, code, message = response.status_code, body.get("code"), str(body.get("message", ""))
     said = f"Brevo answered HTTP {status}" + (f" {redact(code)}: {redact(message)}" if body else "")
     said, path = said.rstrip(".") + ".", response.request.url.path
@@ -86,7 +87,7 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool) -> Ta
     if status == 401:
         return Stop(
             "brevo_bad_key",
-            f"Brevo refused the API key: {redact(message) or 'no reason given'}.",
+            f"Brevo refused the API key in {key_variable}: {redact(message) or 'no reason given'}.",
             "Create or enable one under SMTP & API > API keys, and set it again.",
         )
     if status >= 500 or status == 408:

@@ -24,10 +24,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 
 
 @contextmanager
-def open_project() -> Iterator["Project"]:
+def open_project(*, or_last_valid: bool = False) -> Iterator["Project"]:
     from tajo_pipelines.project import Project
 
-    with progress_bar() as progress, Project.load(progress=progress) as project:
+    with progress_bar() as progress, Project.load(progress=progress, or_last_valid=or_last_valid) as project:
         yield project
 
 
@@ -47,6 +47,17 @@ def liveness(project: "Project") -> "Liveness":
             return instance.liveness(dagster)(run_id)
 
     return is_alive
+
+
+def valid_text(typed: str | None) -> str | None:
+    """For an option that is stored and shown."""
+    try:
+        (typed or "").encode()
+    except UnicodeEncodeError:
+        raise typer.BadParameter(
+            "it is not UTF-8 text. Set the terminal to UTF-8, and type it again."
+        ) from None
+    return typed
 
 
 def user() -> str:

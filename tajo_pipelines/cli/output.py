@@ -30,7 +30,12 @@ def complain(error: TajoError, about: str = "") -> None:
 def show_json(value: object) -> None:
     from pydantic_core import to_jsonable_python
 
-    _console().file.write(json.dumps(to_jsonable_python(value), indent=2) + "\n")
+    show_raw(json.dumps(to_jsonable_python(value), indent=2) + "\n")
+
+
+def show_raw(text: str) -> None:
+    """For programs to read, so neither wrapped nor styled."""
+    _console().file.write(text)
 
 
 def show_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -2,12 +2,13 @@ from typing import Annotated
 
 import typer
 
-from tajo_pipelines.cli.options import SyncName, open_project, user
+from tajo_pipelines.cli.options import SyncName, open_project, user, valid_text
 from tajo_pipelines.cli.output import say
 
 
 def command(
-    name: SyncName, why: Annotated[str | None, typer.Option(help="Shown wherever the pause is.")] = None
+    name: SyncName,
+    why: Annotated[str | None, typer.Option(callback=valid_text, help="Shown wherever the pause is.")] = None,
 ) -> None:
     """Stop a sync and its opt-outs until `tajo publish SYNC`. A run in progress stops within a minute."""
     from tajo_pipelines.health import pause, watch

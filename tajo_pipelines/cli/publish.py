@@ -26,11 +26,16 @@ def command(
 
     def work(sync: "Sync") -> "Published":
         result = publish(sync, liveness(project), digests=digests or (), is_named=not every)
-        if result.is_resumed:
-            from tajo_pipelines.defs.launch import switch_schedule
+        project.save_settings()
+        if (result.is_new or not every) and not result.is_paused:
             from tajo_pipelines.health.watch import after_run
+            from tajo_pipelines.operations import schedule
 
-            switch_schedule(sync, on=True)
+            if schedule.may_be_off(sync):
+                from tajo_pipelines.defs.launch import switch_schedules_on
+
+                switch_schedules_on(sync)
+                schedule.note(sync, is_off=False)
             after_run(sync)
         return result
 

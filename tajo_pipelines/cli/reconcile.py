@@ -34,6 +34,8 @@ def show_sweep(name: str, progress: "SweepProgress") -> None:
 
     read_back = f", and read {progress.read_back:,} back from Brevo" if progress.read_back else ""
     say(f"{name}: compared {progress.compared:,} of {progress.total or 0:,} records{read_back}.", "bold")
+    if progress.note and not progress.compared:
+        say(progress.note)
     if progress.differences:
         rows = (
             (difference, d.found, d.repaired, " ".join(map(short_id, d.examples[:3])))

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tajo_pipelines.cli.options import AsJson, SyncName, liveness, open_project, user
+from tajo_pipelines.cli.options import AsJson, SyncName, liveness, open_project, user, valid_text
 from tajo_pipelines.cli.output import say, show_json, show_table
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.errors import BadInput
@@ -18,8 +18,10 @@ def command(
     release: Annotated[
         bool, typer.Option("--release", help="The same, and allow publishing another shop or account.")
     ] = False,
-    why: Annotated[str, typer.Option(help="The reason for the decision, kept in the trail.")] = "",
-    by: Annotated[str, typer.Option(help="Who decides. Default: your login name.")] = "",
+    why: Annotated[
+        str, typer.Option(callback=valid_text, help="The reason for the decision, kept in the trail.")
+    ] = "",
+    by: Annotated[str, typer.Option(callback=valid_text, help="Who decides. Default: your login name.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Show the evidence on a stale lease, and record a decision. Exits 1 while one is needed."""

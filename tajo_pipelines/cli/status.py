@@ -1,26 +1,39 @@
 from datetime import datetime
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
-from tajo_pipelines.cli.output import say, show_json, show_table
+from tajo_pipelines.cli.output import say, show_json, show_raw, show_table
 from tajo_pipelines.clock import seconds, span
+from tajo_pipelines.errors import BadInput
 
 if TYPE_CHECKING:
     from tajo_pipelines.operations.status import SyncStatus
 
 
-def command(names: SyncNames = None, as_json: AsJson = False) -> None:
+def command(
+    names: SyncNames = None,
+    prometheus: Annotated[
+        bool, typer.Option("--prometheus", help="Print metrics, and exit 0 whatever they say.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
     """Show every sync's health. Exits 1 when one needs a person."""
     from tajo_pipelines.operations.status import status
     from tajo_pipelines.state import outbox
 
-    with open_project() as project:
+    if prometheus and as_json:
+        raise BadInput("bad_usage", "Give --prometheus or --json, but not both.")
+    with open_project(or_last_valid=prometheus) as project:
         statuses = [status(sync) for sync in chosen(project, names, every=not names)]
         with project.host.db.read() as tx:
             unsent = outbox.count(tx)
         now = project.host.clock.now()
+    if prometheus:
+        from tajo_pipelines.operations.metrics import as_text
+
+        return show_raw(as_text(statuses, unsent, now))
     if as_json:
         show_json({"syncs": statuses, "alerts_unsent": unsent})
     else:
@@ -33,6 +46,7 @@ def command(names: SyncNames = None, as_json: AsJson = False) -> None:
             say(f"\nAlerts waiting to be sent: {unsent}. If they stay, run `tajo doctor`.", "yellow")
     if any(entry.needs_person for entry in statuses):
         raise typer.Exit(1)
+    return None
 
 
 def _row(entry: "SyncStatus", now: datetime) -> tuple[str, ...]:

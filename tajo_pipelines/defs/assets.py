@@ -10,15 +10,15 @@ from tajo_pipelines.defs import lanes, metadata, names, private
 from tajo_pipelines.defs.instance import SWEEP_SUFFIX
 from tajo_pipelines.defs.resources import Runs
 from tajo_pipelines.engine.mapping import map_each
-from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision
-from tajo_pipelines.operations import reconcile, running
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.operations import reconcile
 
 # Our bounds on Dagster's version answer for this, and every command would print it.
 warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
+
+_PARTITION = "A partition is a UTC day, and holds the records that last changed on it."
 
 
 def source_asset(declared: Sync) -> dg.AssetsDefinition:
@@ -26,8 +26,8 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
 
     @dg.asset(
         key=names.source_key(declared),
-        description=f"The {records} of {declared.shop.domain}, by the UTC day of their last change. "
-        "A read is kept only within its run, so materialize it together with the Brevo asset.",
+        description=f"The {records} of the Shopify shop **{declared.shop.domain}**, read and never written. "
+        f"{_PARTITION} The records are kept only during their run, and the Brevo asset delivers them.",
         group_name=declared.name,
         kinds={"shopify"},
         metadata=metadata.of_columns(declared.kind.source_columns),
@@ -43,15 +43,13 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
         # The user's own assets that load the read.
         readers = private.count_loaders(context.job_def, context.asset_key) - delivers
         with runs.step(sync):
-            request = lanes.request_of(context)
-            lane = Lane.MANUAL if request else Lane.SCHEDULED
+            has_days = context.has_partition_key or context.has_partition_key_range
+            request = lanes.request_of(context.run, context.partition_time_window if has_days else None)
             try:
-                run = running.begin(
-                    sync, context.run.run_id, lane, runs.is_alive, readers=readers, log=context.log
-                )
+                read = runs.begin(sync, context.run, request, context.log, readers=readers)
             except Collision as collision:
-                return _skip_if_scheduled(context, collision)
-        yield dg.Output(Read(sync, runs.keep(run, context.log), request))
+                return _skip_if_scheduled(context, runs, sync, collision)
+        yield dg.Output(read)
 
     return source
 
@@ -59,9 +57,10 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
 def target_asset(declared: Sync) -> dg.AssetsDefinition:
     @dg.asset(
         key=names.target_key(declared),
-        description=f"The {declared.kind.name} that Brevo should hold for {declared.shop.domain}. A day is "
-        "filled once every record last changed on it is settled. If the sync is paused, its "
-        "`sync_running` check shows the last error.",
+        description=f"The {declared.kind.name} of **{declared.shop.domain}** in the Brevo account "
+        f"**{declared.rule.brevo_account}**. {declared.kind.holds}\n\n{_PARTITION} It is filled once they "
+        "are settled, and its metadata has the day's totals. Materializing it reads those days from "
+        "Shopify and delivers them. If the sync has stopped, the checks say why.",
         group_name=declared.name,
         kinds={"brevo"},
         metadata=metadata.of_columns(declared.kind.target_columns(declared.rule)),
@@ -85,7 +84,9 @@ class SweepConfig(dg.Config):
 def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
     @dg.asset(
         key=names.sweep_key(declared),
-        description="Reads Brevo back, compares it with Shopify, and repairs what polling cannot see.",
+        description=f"Every {declared.rule.sweep.every_hours:g} hours, compares the Brevo account "
+        f"**{declared.rule.brevo_account}** with **{declared.shop.domain}**, and repairs what polling cannot "
+        "see: deletions, edits made in Brevo, and writes that Brevo accepted and lost.",
         group_name=declared.name,
         kinds={"shopify", "brevo"},
         deps=[names.target_key(declared)],
@@ -101,9 +102,10 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
                     sync, run_id, runs.is_alive, repair=config.repair, is_scheduled=is_scheduled
                 )
             except Collision as collision:
-                return _skip_if_scheduled(context, collision)
+                return _skip_if_scheduled(context, runs, sync, collision)
             progress = reconcile.sweep(sync, runs.keep(run, context.log), runs.is_alive)
             runs.report_checks(sync)
+        context.log.info(f"Compared {progress.compared:,}. {progress.note or ''}".strip())
         yield dg.MaterializeResult(metadata=metadata.of_sweep(run, progress))
 
     return sweep
@@ -115,8 +117,11 @@ def _afresh(context: dg.AssetExecutionContext, declared: Sync) -> tuple[Runs, Sy
     return runs, runs.project.sync(declared.name)
 
 
-def _skip_if_scheduled(context: dg.AssetExecutionContext, collision: Collision) -> None:
+def _skip_if_scheduled(
+    context: dg.AssetExecutionContext, runs: Runs, sync: Sync, collision: Collision
+) -> None:
     """With no output, the run succeeds and marks nothing: right for a tick, wrong for a person's request."""
     if not lanes.is_scheduled(context.run):
         raise collision
-    context.log.info(f"Skipped. {collision.cause}")
+    context.log.warning(f"Skipped. {collision.cause}")
+    runs.label_skipped(sync, context.run.run_id)

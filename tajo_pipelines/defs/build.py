@@ -1,10 +1,10 @@
-"""A project as Dagster definitions. Building them touches no database and no network."""
+"""A project as Dagster definitions. Building them calls no service, and reads state only after a mistake."""
 
 from pathlib import Path
 
 import dagster as dg
 
-from tajo_pipelines.defs import assets, checks, io_managers, names, opt_outs, schedules
+from tajo_pipelines.defs import assets, checks, io_managers, names, opt_outs, resume, schedules
 from tajo_pipelines.defs.resources import LoadProject, runs_resource
 from tajo_pipelines.defs.sensors import sensors
 from tajo_pipelines.project import Project
@@ -13,7 +13,7 @@ from tajo_pipelines.rules.environment import Environment
 
 def joinable(path: Path | str | None = None) -> dg.Definitions:
     config = Environment.load(path).config
-    return definitions_of(lambda: Project.load(config))
+    return definitions_of(lambda: Project.load(config, or_last_valid=True))
 
 
 def standalone() -> dg.Definitions:
@@ -38,7 +38,7 @@ def definitions_of(load: LoadProject) -> dg.Definitions:
             make(s) for s in syncs for make in (assets.source_asset, assets.target_asset, assets.sweep_asset)
         ],
         asset_checks=[step for sync in syncs for step in checks.asset_checks(sync)],
-        jobs=[*(schedule.job for schedule in timed), opt_outs.job],
+        jobs=[*(schedule.job for schedule in timed), opt_outs.job, resume.job],
         schedules=timed,
         sensors=[*sensors(syncs, load), opt_outs.sensor(load)],
         resources={

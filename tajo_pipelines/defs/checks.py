@@ -16,6 +16,11 @@ def asset_checks(sync: Sync) -> list[dg.AssetChecksDefinition]:
     return [_step(sync, "read", [read_complete]), _step(sync, "health", others)]
 
 
+def of_a_tick(sync: Sync) -> dg.AssetCheckKey:
+    """The one check that a tick runs as a step. As steps, the others would double every tick's events."""
+    return dg.AssetCheckKey(names.source_key(sync), read_complete.__name__)
+
+
 def evaluations(sync: Sync, verdicts: Mapping[str, Verdict]) -> list[dg.AssetCheckEvaluation]:
     """The same checks, for reporting from outside their step."""
     return [
@@ -44,7 +49,7 @@ def _step(sync: Sync, label: str, checks: list[Check]) -> dg.AssetChecksDefiniti
     )
     def step(context: dg.AssetCheckExecutionContext) -> Iterator[dg.AssetCheckResult]:
         selected = {key.name for key in context.selected_asset_check_keys}
-        current = getattr(context.resources, names.RUNS).project.sync(sync.name)
+        current = getattr(context.resources, names.RUNS).project.as_now(sync.name)
         for name, verdict in judge(current, [c for c in checks if c.__name__ in selected]).items():
             yield dg.AssetCheckResult(check_name=name, **metadata.of_verdict(verdict))
 

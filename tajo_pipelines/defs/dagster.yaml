@@ -20,7 +20,7 @@ retention:
   schedule:
     purge_after_days: 30
   sensor:
-    purge_after_days: 7
+    purge_after_days: {skipped: 1, failure: 30, success: 30}
 
 telemetry:
   enabled: false

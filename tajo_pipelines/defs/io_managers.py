@@ -1,20 +1,20 @@
 """The staging IO manager stores a read; the Brevo IO manager delivers it."""
 
+import logging
 from contextlib import suppress
-from datetime import timedelta
 from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import lanes, metadata, names, private
+from tajo_pipelines.defs import lanes, metadata, names, partitions, private
 from tajo_pipelines.defs.resources import Runs
-from tajo_pipelines.engine.lanes import Days
 from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.staged import MappedRead, StagedRead
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations import running
 from tajo_pipelines.operations.frames import as_frame
+from tajo_pipelines.state.runs import Report
 
 
 class StagingIOManager(dg.IOManager):
@@ -22,23 +22,39 @@ class StagingIOManager(dg.IOManager):
         self._runs = runs
 
     def handle_output(self, context: dg.OutputContext, obj: Read) -> None:
-        run = obj.run
-        run.log = context.log
         delivers = names.target_key(obj.sync) in private.selected_keys(private.job_of(context))
-        with self._runs.step(obj.sync, lambda: metadata.of_read(run)), run.ending_on_error():
-            running.read(obj, self._runs.is_alive, delivers=delivers)
-            self._runs.note_staged(obj.sync, run.id)
-            _mark(context, run.report.days_read, metadata.of_read(run))
+        self._stage(obj, context.log, delivers=delivers)
+        partitions.mark_read(context, obj.run)
 
     def load_input(self, context: dg.InputContext) -> Any:
         """The Brevo asset streams the batches. A user's own asset gets them as one DataFrame."""
-        sync = self._runs.project.sync(context.asset_key.path[0])
+        sync, run = self._runs.project.sync(context.asset_key.path[0]), private.run_of(context)
+        is_for_brevo = context.dagster_type.typing_type is StagedRead
+        if is_for_brevo and not StagedRead.exists(sync, run.run_id):
+            # The Brevo asset was launched alone, or re-executed. A read is never kept, so it is made anew.
+            with self._runs.step(sync):
+                window = (
+                    context.asset_partitions_time_window
+                    if context.has_partition_key or lanes.has_range(run)
+                    else None
+                )
+                read = self._runs.begin(sync, run, lanes.request_of(run, window), context.log)
+            self._stage(read, context.log, delivers=True)
         with self._runs.step(sync):
-            staged = StagedRead.find(sync, private.run_of(context).run_id)
-            if context.dagster_type.typing_type is StagedRead:
+            staged = StagedRead.find(sync, run.run_id)
+            if is_for_brevo:
                 return staged
             self._runs.note_loaded(sync, staged.run_id)
             return as_frame(staged)
+
+    def _stage(self, read: Read, log: logging.Logger, *, delivers: bool) -> None:
+        run, report = read.run, read.run.report
+        run.log = log
+        with self._runs.step(read.sync, lambda: metadata.of_read(run)), run.ending_on_error():
+            running.read(read, self._runs.is_alive, delivers=delivers)
+            self._runs.note_staged(read.sync, run.id)
+        if report.read:
+            log.info(f"Read {report.read:,} from Shopify, of which {report.changed:,} are new or changed.")
 
 
 class BrevoIOManager(dg.IOManager):
@@ -54,28 +70,22 @@ class BrevoIOManager(dg.IOManager):
                 running.write(run, obj, self._runs.is_alive)
         finally:
             # Even after a failure, the cursor has passed these days and no later run will mark them.
-            _mark(context, run.report.days_delivered, metadata.of_delivery(run))
+            with suppress(TajoError):
+                if partitions.mark_delivered(context, sync, run):
+                    partitions.observe_reads(context, sync, run)
+                    self._runs.report_checks_at_end(sync, private.job_of(context))
             self._runs.label(run)
+        context.log.info(_summary(run.report))
         with suppress(TajoError):
-            watch.after_run(sync)
+            watch.after_run(self._runs.project.as_now(sync.name))
 
     def load_input(self, context: dg.InputContext) -> Any:
         raise dg.Failure("A Brevo asset has no value to load. Name it in `deps` to run after it.")
 
 
-def _mark(context: dg.OutputContext, days: Days | None, shown: metadata.Metadata) -> None:
-    """A run that may stop short marks just the days that it covered. Dagster marks any other's range."""
-    context.add_output_metadata(shown)
-    if not lanes.marks_by_hand(private.run_of(context)):
-        return
-    if days is None:
-        context.log_event(dg.AssetObservation(context.asset_key, metadata=shown))
-        return
-    first, last = days
-    for day in (first + timedelta(days=n) for n in range((last - first).days + 1)):
-        # The counts are the run's, so one day carries them and the plots count them once.
-        counts = shown if day == last else None
-        context.log_event(dg.AssetMaterialization(context.asset_key, partition=str(day), metadata=counts))
+def _summary(report: Report) -> str:
+    done = f"Settled: {running.in_words(report)}." if report.read else "Nothing has changed in Shopify."
+    return done if report.is_caught_up or report.is_test_batch else f"{done} The next run goes on from there."
 
 
 @dg.io_manager(required_resource_keys={names.RUNS}, description="Keeps a read in the state database.")

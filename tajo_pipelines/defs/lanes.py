@@ -12,6 +12,8 @@ from tajo_pipelines.state.runs import Lane
 SYNC_TAG = "tajo/sync"
 LANE_TAG = "tajo/lane"
 LIMIT_TAG = "tajo/limit"
+QUIET_TAG = "tajo/quiet"
+"""On a scheduled run that did nothing, so that `retention.quiet_runs_days` can find it."""
 TICK_TAG = "tajo/tick"
 """Set by `tajo tick` to the run's own id, so that a copy of the run does not inherit it."""
 
@@ -35,16 +37,26 @@ def is_scheduled(run: dg.DagsterRun) -> bool:
     return is_tick and run.parent_run_id is None and run.tags.get(LANE_TAG) == Lane.SCHEDULED
 
 
-def request_of(context: dg.AssetExecutionContext) -> Request | None:
+def once_an_interval(sync: Sync, op_name: str) -> dg.RunRequest:
+    """Dagster launches one run for each key, however often a sensor asks."""
+    interval = int(sync.clock.now().timestamp()) // (60 * sync.rule.interval_minutes)
+    config = {"ops": {op_name: {"config": {"sync": sync.name}}}}
+    return dg.RunRequest(f"{sync.name} {interval}", config, {SYNC_TAG: sync.name})
+
+
+def has_range(run: dg.DagsterRun) -> bool:
+    return private.RANGE_START_TAG in run.tags
+
+
+def request_of(run: dg.DagsterRun, window: dg.TimeWindow | None) -> Request | None:
     """None on the scheduled lane, which follows its cursor."""
-    if is_scheduled(context.run):
+    if is_scheduled(run):
         return None
-    if not (context.has_partition_key or context.has_partition_key_range):
+    if window is None:
         raise Refused("no_days", "This run names no day to read.", "Choose its partitions and launch again.")
-    window, tags = context.partition_time_window, context.run.tags
-    days = window.start.date(), (window.end - window.end.resolution).date()
+    days, tags = (window.start.date(), (window.end - window.end.resolution).date()), run.tags
     # A limited run that Dagster marked in full would claim days that it did not cover.
-    is_limited = tags.get(LIMIT_TAG, "").isdecimal() and marks_by_hand(context.run)
+    is_limited = tags.get(LIMIT_TAG, "").isdecimal() and marks_by_hand(run)
     return Request(days, int(tags[LIMIT_TAG]) if is_limited else None)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import instance, lanes, names, private
+from tajo_pipelines.defs import checks, history, instance, lanes, names, private
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.defs.resources import ERROR_CODE, EXIT_CODE
 from tajo_pipelines.engine.config import report_scope
@@ -25,7 +25,11 @@ Ending = tuple[RunRecord | None, TajoError | None]
 
 def tick(sync: Sync) -> Ending:
     run_id = str(uuid.uuid4())
-    return _sync(sync, run_id, lanes.scheduled_tags(sync) | {lanes.TICK_TAG: run_id})
+    ending = _sync(sync, run_id, lanes.scheduled_tags(sync) | {lanes.TICK_TAG: run_id})
+    if sync.rule.retention.quiet_runs_days:
+        with instance.opened(sync.host.environment) as dagster:
+            history.prune(dagster, sync)
+    return ending
 
 
 def backfill(sync: Sync, request: Request) -> Ending:
@@ -44,11 +48,12 @@ def sweep(sync: Sync, *, repair: bool) -> SweepProgress:
     return progress
 
 
-def switch_schedule(sync: Sync, *, on: bool) -> None:
-    """At once. The run-failure sensor does the same where the command cannot reach Dagster's storage."""
+def switch_schedules_on(sync: Sync) -> None:
+    """At once. After a pause, the run-failure sensor does the same where the command cannot reach Dagster."""
     with instance.opened(sync.host.environment) as dagster:
-        switch = private.start_schedules if on else private.stop_schedules
-        switch(dagster, {names.schedule(names.sync_job(sync))})
+        private.start_schedules(
+            dagster, {names.schedule(job(sync)) for job in (names.sync_job, names.sweep_job)}
+        )
 
 
 def _sync(sync: Sync, run_id: str, tags: dict[str, str]) -> Ending:
@@ -61,7 +66,10 @@ def _execute(
     sync: Sync, job_name: str, run_id: str, tags: dict[str, str], config: dict[str, Any]
 ) -> TajoError | None:
     job = definitions_of(lambda: Project(sync.host, {sync.name: sync})).resolve_job_def(job_name)
+    if lanes.TICK_TAG in tags:
+        job = private.with_only_check(job, checks.of_a_tick(sync))
     with instance.opened(sync.host.environment) as dagster:
+        private.give_runs_an_origin(dagster, names.schedule(names.sync_job(sync)), job_name)
         result = job.execute_in_process(
             _QUIET | config, dagster, run_id=run_id, tags=tags, raise_on_error=False
         )

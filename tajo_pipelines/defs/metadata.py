@@ -1,6 +1,7 @@
 """What Dagster shows of a run and of a verdict. Counts and times only: no record's content."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any
@@ -12,16 +13,30 @@ from tajo_pipelines.engine.kind import Column
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.sweep import SweepProgress
 from tajo_pipelines.health.verdict import Verdict
+from tajo_pipelines.operations.running import in_words
 
 Metadata = dict[str, Any]
 
 
+def of_day(totals: Counter[str]) -> Metadata:
+    """Numbers, so that Dagster plots them."""
+    reasons = {label: count for label, count in sorted(totals.items()) if label.startswith("filtered")}
+    return {
+        "read": totals.total(),
+        "delivered": totals["delivered"],
+        "unchanged": totals["unchanged"],
+        "filtered": sum(reasons.values()),
+        "rejected": totals["rejected"],
+        **{label: count for label, count in reasons.items() if count},
+    }
+
+
 def of_read(run: ActiveRun) -> Metadata:
+    """Of the run, and not of a day. The counts are text, so that nothing plots or sums them as a day's."""
     report = run.report
     return {
         "lane": run.lane.value,
-        "read": report.read,
-        "new or changed": report.changed,
+        "this run": f"Read {report.read:,}, of which {report.changed:,} were new or changed.",
         "witness": report.witness or "none",
         "read to the end": report.is_read_whole,
         "Shopify calls": report.calls["shopify_reads"],
@@ -33,13 +48,13 @@ def of_delivery(run: ActiveRun) -> Metadata:
     reasons = [(*name.split(": "), count) for name, count in sorted(report.reasons.items())]
     return {
         "lane": run.lane.value,
-        "read": report.read,
-        **report.counts(),
-        **_table("reasons", ("outcome", "reason", "records"), reasons),
-        "withdrawals sent ahead": report.withdrawals,
-        "cursor before": _time(report.cursor_before),
-        "cursor after": _time(report.cursor_after),
+        "this run": f"Read {report.read:,}: {in_words(report)}.",
+        **_table("this run's reasons", ("outcome", "reason", "records"), reasons),
+        "opt-outs sent by their own lane": report.withdrawals,
+        "changes were delivered up to": _time(report.cursor_before),
+        "changes are now delivered up to": _time(report.cursor_after),
         "caught up": report.is_caught_up,
+        **({"missed": report.missed} if report.missed else {}),
         **_calls(run),
         "attempts": report.attempts,
     }
@@ -51,6 +66,8 @@ def of_sweep(run: ActiveRun, progress: SweepProgress) -> Metadata:
         "finished": progress.finished_at is not None,
         "compared": progress.compared,
         "to compare": progress.total or 0,
+        "read back from Brevo": progress.read_back,
+        **({"note": progress.note} if progress.note else {}),
         "repaired": sum(repaired for _, _, repaired in differences),
         "left to repair": sum(progress.unrepaired.values()),
         **_table("differences", ("difference", "found", "repaired"), differences),
@@ -70,8 +87,13 @@ def of_verdict(verdict: Verdict) -> Mapping[str, Any]:
 
 
 def of_columns(columns: Iterable[Column]) -> Metadata:
-    schema = dg.TableSchema([dg.TableColumn(c.name, c.type, c.description) for c in columns])
+    schema = dg.TableSchema([dg.TableColumn(c.name, c.type, _described(c)) for c in columns])
     return {"dagster/column_schema": schema}
+
+
+def _described(column: Column) -> str:
+    origin = ", ".join(f"`{field}`" for field in column.origin.split(", "))
+    return f"{column.description}. From Shopify's {origin}." if column.origin else column.description
 
 
 def _as_markdown(text: str) -> str:

@@ -7,6 +7,7 @@ import dagster as dg
 from tajo_pipelines.engine.sync import Sync
 
 OPT_OUTS_JOB = "tajo_opt_outs"
+RESUME_JOB = "tajo_resume_after_outage"
 RUNS = "tajo_runs"
 STAGING_IO_MANAGER = "tajo_staging_io_manager"
 BREVO_IO_MANAGER = "tajo_brevo_io_manager"

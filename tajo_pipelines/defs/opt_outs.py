@@ -7,7 +7,6 @@ import dagster as dg
 
 from tajo_pipelines.defs import lanes, names
 from tajo_pipelines.defs.resources import LoadProject, Runs
-from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.operations import opt_outs
 
@@ -36,6 +35,8 @@ def deliver(context: dg.OpExecutionContext, config: OptOutsConfig) -> None:
         context.log.info(
             f"Opt-outs of {sync.name}: {done.delivered:,} delivered, {done.waiting:,} still waiting."
         )
+        is_quiet = not (done.delivered or done.error)
+        runs.tag(sync, context.run_id, f"{done.delivered:,} opt-outs delivered", is_quiet=is_quiet)
         if done.error:
             raise done.error
     with suppress(TajoError):
@@ -70,13 +71,6 @@ def sensor(load: LoadProject) -> dg.SensorDefinition:
             ]
         if not due:
             return dg.SensorResult(skip_reason="Every sync is delivering its own opt-outs.")
-        return dg.SensorResult(run_requests=[_request(sync) for sync in due])
+        return dg.SensorResult(run_requests=[lanes.once_an_interval(sync, deliver.name) for sync in due])
 
     return launch
-
-
-def _request(sync: Sync) -> dg.RunRequest:
-    # Dagster launches one run for each key, and so one in each interval.
-    interval = int(sync.clock.now().timestamp()) // (60 * sync.rule.interval_minutes)
-    config = {"ops": {deliver.name: {"config": {"sync": sync.name}}}}
-    return dg.RunRequest(f"{sync.name} {interval}", config, {lanes.SYNC_TAG: sync.name})

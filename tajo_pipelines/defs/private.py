@@ -1,16 +1,24 @@
 """Every use of Dagster's private API, in one place. Tests pin each."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
 
 import dagster as dg
+from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._core.scheduler.instigation import InstigatorState, InstigatorStatus, ScheduleInstigatorData
 from dagster._core.storage import tags
 from dagster._core.storage.base_storage import DagsterStorage
+from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
+from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable, SqlEventLogStorageTable
+from dagster._core.storage.local_compute_log_manager import LocalComputeLogManager
 from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
 from dagster._serdes import ConfigurableClass, ConfigurableClassData
 
-__all__ = ["ConfigurableClass", "ConfigurableClassData", "DagsterSqliteStorage", "DagsterStorage"]
+__all__ = ["ConfigurableClass", "ConfigurableClassData", "DagsterStorage"]
 
 RANGE_START_TAG = tags.ASSET_PARTITION_RANGE_START_TAG
 RANGE_END_TAG = tags.ASSET_PARTITION_RANGE_END_TAG
@@ -37,6 +45,10 @@ def start_schedules(instance: dg.DagsterInstance, names: set[str]) -> None:
             instance.update_instigator_state(state.with_status(InstigatorStatus.RUNNING).with_data(data))
 
 
+def is_stopped(instance: dg.DagsterInstance, names: set[str]) -> bool:
+    return any(not state.is_running for state in _schedules(instance, names))
+
+
 def _schedules(instance: dg.DagsterInstance, names: set[str]) -> Iterator[InstigatorState]:
     return (state for state in (instance.all_instigator_state() if names else ()) if state.name in names)
 
@@ -47,6 +59,14 @@ def fail_run(instance: dg.DagsterInstance, run: dg.DagsterRun, why: str) -> None
 
 def selected_keys(job: dg.JobDefinition) -> set[dg.AssetKey]:
     return set(job.asset_layer.selected_asset_keys)
+
+
+def selected_checks(job: dg.JobDefinition) -> set[dg.AssetCheckKey]:
+    return set(job.asset_layer.asset_graph.asset_check_keys)
+
+
+def with_only_check(job: dg.JobDefinition, check: dg.AssetCheckKey) -> dg.JobDefinition:
+    return job.get_subset(asset_selection=selected_keys(job), asset_check_selection={check})
 
 
 def count_loaders(job: dg.JobDefinition, key: dg.AssetKey) -> int:
@@ -65,3 +85,77 @@ def run_of(context: dg.OutputContext | dg.InputContext) -> dg.DagsterRun:
 
 def job_of(context: dg.OutputContext) -> dg.JobDefinition:
     return context.step_context.job_def
+
+
+def add_partition_metadata(context: dg.OutputContext, partition: str, metadata: Mapping[str, Any]) -> None:
+    """Output metadata would be copied onto every partition of the run."""
+    context.step_context.add_asset_metadata(metadata, context.asset_key, partition)
+
+
+def give_runs_an_origin(instance: dg.DagsterInstance, schedule_name: str, job_name: str) -> None:
+    """A run that executes in process has no code location, and the UI cannot re-execute one without it.
+
+    The location is the one that holds the sync's schedule, or else the one that our workspace.yaml names.
+    """
+    known = (state.origin.repository_origin for state in _schedules(instance, {schedule_name}))
+    repository = next(known, RemoteRepositoryOrigin(RegisteredCodeLocationOrigin("tajo"), "__repository__"))
+    instance.create_run_for_job = partial(  # type: ignore[method-assign]
+        instance.create_run_for_job, remote_job_origin=RemoteJobOrigin(repository, job_name)
+    )
+
+
+class _SmallEventLogs(SqliteEventLogStorage):
+    """Each run has a file with some thirty tables and indexes, nearly all empty, and each takes a page."""
+
+    def _initdb(self, engine: Any, for_index_shard: bool = False) -> None:
+        with engine.connect() as connection:
+            if not connection.exec_driver_sql("PRAGMA page_count").scalar():
+                connection.exec_driver_sql("PRAGMA page_size=512")
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
+        super()._initdb(engine, for_index_shard)
+
+
+def sqlite_storage(folder: Path) -> DagsterStorage:
+    """Dagster's own SQLite storage and layout, with smaller files."""
+    storage = DagsterSqliteStorage.from_local(str(folder))
+    storage._event_log_storage = _SmallEventLogs(storage._event_log_storage._base_dir)
+    return storage
+
+
+def delete_run(instance: dg.DagsterInstance, run_id: str) -> None:
+    """With its SQLite file and its output, which Dagster would leave behind."""
+    instance.delete_run(run_id)
+    if isinstance(events := instance.event_log_storage, SqliteEventLogStorage):
+        for suffix in ("", "-wal", "-shm"):
+            Path(events.path_for_shard(run_id) + suffix).unlink(missing_ok=True)
+    if isinstance(instance.compute_log_manager, LocalComputeLogManager):
+        instance.compute_log_manager.delete_logs(prefix=[run_id])
+
+
+def delete_passed_checks(
+    instance: dg.DagsterInstance, assets: Sequence[dg.AssetKey], before: datetime
+) -> None:
+    """Dagster keeps the results of checks even when their run is deleted. Failures and the latest stay."""
+    storage = instance.event_log_storage
+    if not isinstance(storage, SqlEventLogStorage):
+        return
+    results, events = AssetCheckExecutionsTable, SqlEventLogStorageTable
+    of_assets = results.c.asset_key.in_([asset.to_string() for asset in assets])
+    newer = results.alias()
+    is_superseded = (
+        newer.select()
+        .where(
+            newer.c.asset_key == results.c.asset_key,
+            newer.c.check_name == results.c.check_name,
+            newer.c.id > results.c.id,
+        )
+        .exists()
+    )
+    is_old = results.c.create_timestamp < before.replace(tzinfo=None)
+    is_unwanted = of_assets & is_old & (results.c.execution_status != "FAILED") & is_superseded
+    their_events = (
+        results.select().where(is_unwanted).with_only_columns(results.c.evaluation_event_storage_id)
+    )
+    with storage.index_transaction() as connection:
+        connection.execute(events.delete().where(events.c.run_id == "", events.c.id.in_(their_events)))
+        connection.execute(results.delete().where(is_unwanted))

@@ -7,17 +7,21 @@ from contextlib import contextmanager, suppress
 
 import dagster as dg
 
-from tajo_pipelines.defs import checks
+from tajo_pipelines.defs import checks, lanes, names, private
 from tajo_pipelines.defs.instance import liveness
 from tajo_pipelines.defs.metadata import Metadata
 from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine.config import SyncConfig
+from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
-from tajo_pipelines.operations.running import in_words
+from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
-from tajo_pipelines.state import staging
+from tajo_pipelines.state import runs, staging
+from tajo_pipelines.state.runs import Lane
 
 LoadProject = Callable[[], Project]
 ERROR_CODE, EXIT_CODE = "error code", "exit code"
@@ -33,6 +37,28 @@ class Runs:
         self._runs: dict[tuple[str, str], ActiveRun] = {}
         self._staged: set[tuple[str, str]] = set()
         self._loaded: set[tuple[str, str]] = set()
+        self._unreported: dict[str, Sync] = {}
+
+    def begin(
+        self,
+        sync: Sync,
+        dagster_run: dg.DagsterRun,
+        request: Request | None,
+        log: logging.Logger,
+        *,
+        readers: int = 0,
+    ) -> Read:
+        """Take the lease for a tick, or for the days that a person asked for."""
+        lane, run_id = Lane.MANUAL if request else Lane.SCHEDULED, dagster_run.run_id
+        if dagster_run.tags.get(lanes.LANE_TAG) != lane:
+            # A re-execution inherits its parent's tags.
+            self._instance.add_run_tags(run_id, {lanes.LANE_TAG: lane.value})
+        if request:
+            log.info(
+                f"Reading the {sync.source.name} that changed from {request.days[0]} to {request.days[1]}."
+            )
+        run = running.begin(sync, run_id, lane, self.is_alive, readers=readers, waits=bool(request), log=log)
+        return Read(sync, self.keep(run, log), request)
 
     def keep(self, run: ActiveRun, log: logging.Logger) -> ActiveRun:
         run.log = log
@@ -67,16 +93,38 @@ class Runs:
             raise dg.Failure(str(error), metadata, allow_retries=False) from None
 
     def report_checks(self, sync: Sync) -> None:
-        for evaluation in checks.evaluations(sync, watch.after_run(sync)):
+        for evaluation in checks.evaluations(sync, watch.after_run(self.project.as_now(sync.name))):
             self._instance.report_runless_asset_event(evaluation)
+
+    def report_checks_at_end(self, sync: Sync, job: dg.JobDefinition) -> None:
+        """A materialization blanks the asset's checks, and a tick has no step that runs them again."""
+        if not any(key.asset_key == names.target_key(sync) for key in private.selected_checks(job)):
+            self._unreported[sync.name] = sync
 
     def label(self, run: ActiveRun) -> None:
         """The counts as a tag, so that the list of runs shows them."""
-        self._instance.add_run_tags(run.id, {f"tajo/{run.sync.name}": in_words(run.report)})
+        report = run.report
+        is_idle = report.is_caught_up and not (report.changed or report.writes or report.withdrawals)
+        self.tag(run.sync, run.id, running.in_words(report), is_quiet=is_idle and run.lane is Lane.SCHEDULED)
+
+    def label_skipped(self, sync: Sync, run_id: str) -> None:
+        """Dagster has no such status: it shows the run as a success."""
+        with sync.db.read() as tx:
+            run = runs.get(tx, run_id, sync.name)
+        self.tag(
+            sync, run_id, "skipped: another run was at work", is_quiet=not (run and run.report.withdrawals)
+        )
+
+    def tag(self, sync: SyncConfig, run_id: str, words: str, *, is_quiet: bool) -> None:
+        tags = {f"tajo/{sync.name}": words} | ({lanes.QUIET_TAG: "true"} if is_quiet else {})
+        self._instance.add_run_tags(run_id, tags)
 
     def close(self) -> None:
         for run in self._runs.values():
             run.close()
+        for sync in self._unreported.values():
+            with suppress(TajoError):
+                self.report_checks(sync)
         # A user's asset may load a read again when it retries, so it stays until the Dagster run is over.
         # A process that both staged and loaded it has run every step. Otherwise a sensor drops it.
         for name, run_id in self._staged & self._loaded:
@@ -102,7 +150,7 @@ def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
     @dg.resource(
         description="Holds each sync's lease and clients. Reads rules and secrets afresh for each run."
     )
-    def runs(context: dg.InitResourceContext) -> Iterator[Runs]:
+    def tajo_runs(context: dg.InitResourceContext) -> Iterator[Runs]:
         assert context.instance
         with load() as project, _collecting_less_often():
             shared = Runs(project, context.instance)
@@ -111,4 +159,4 @@ def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
             finally:
                 shared.close()
 
-    return runs
+    return tajo_runs

@@ -4,7 +4,7 @@ from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import lanes, names
+from tajo_pipelines.defs import checks, lanes, names
 from tajo_pipelines.defs.resources import LoadProject
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
@@ -32,7 +32,8 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
         cron_schedule=f"{'*' if minutes.step == 1 else ','.join(map(str, minutes))} * * * *",
         execution_timezone="UTC",
         default_status=dg.DefaultScheduleStatus.RUNNING,
-        description="Reads from the scheduled cursor. Only `tajo publish` resumes a paused sync.",
+        description=f"Every {declared.rule.interval_minutes} minutes, delivers what has changed in Shopify. "
+        "Switching it on does not resume a paused sync; `tajo publish` does.",
     )
     def schedule(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         queued = dg.RunsFilter(job_name=names.sync_job(declared), statuses=[dg.DagsterRunStatus.QUEUED])
@@ -42,7 +43,11 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
             sync = project.sync(declared.name)
             try:
                 running.require_runnable(sync)
-                return dg.RunRequest(tags=lanes.scheduled_tags(sync))
+                return dg.RunRequest(
+                    tags=lanes.scheduled_tags(sync),
+                    asset_selection=keys,
+                    asset_check_keys=[checks.of_a_tick(sync)],
+                )
             except Refused as refusal:
                 return dg.SkipReason(str(refusal))
 

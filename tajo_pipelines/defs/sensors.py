@@ -1,21 +1,22 @@
 """The four sensors that watch, one for each concern. Each judges every sync on its own."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import checks, dead_runs, names, private
+from tajo_pipelines.defs import checks, dead_runs, history, names, private, resume
 from tajo_pipelines.defs.instance import liveness
 from tajo_pipelines.defs.resources import LoadProject
 from tajo_pipelines.engine import housekeeping, recovery
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.health import activity, alerts, correctness, heartbeat, pause
+from tajo_pipelines.health import activity, alerts, correctness, heartbeat, pause, progress
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.health.watch import freshness_slot, watch
+from tajo_pipelines.operations import schedule as schedule_state
 from tajo_pipelines.project import Project
 
 Memory = dict[str, Any]
@@ -24,7 +25,6 @@ Look = Callable[[dg.SensorEvaluationContext, Sync, Memory], dict[str, Verdict]]
 
 
 def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    """Pauses a sync and stops its schedule after five failures in a row. Pings the heartbeat URL."""
     # From our own history: Dagster's failure events miss killed runs and those of the command line.
     is_paused, schedule = pause.enforce(sync), {names.schedule(names.sync_job(sync))}
     if is_paused:
@@ -32,19 +32,23 @@ def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory)
     elif memory.get("is_paused"):
         private.start_schedules(context.instance, schedule)
     memory["is_paused"] = is_paused
+    schedule_state.note(sync, is_off=not is_paused and private.is_stopped(context.instance, schedule))
     about_consent = [correctness.nobody_mailable_without_consent] * sync.kind.has_opt_outs
-    return watch(
-        sync, [activity.sync_running, activity.rule_published, correctness.read_complete, *about_consent]
-    )
+    about_running = [
+        activity.sync_running,
+        activity.rule_published,
+        progress.delivering,
+        activity.alerts_sent,
+    ]
+    return watch(sync, [*about_running, correctness.read_complete, *about_consent])
 
 
 def zero_records(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    """Warns after ten empty runs in a row, or far fewer records than usual for the time of week."""
+    history.prune(context.instance, sync)
     return watch(sync, [activity.records_arriving, activity.usual_volume])
 
 
 def freshness(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    """At minute 13 of each hour, alerts on a sync with no successful scheduled run in 24 hours."""
     slot = freshness_slot(sync.clock.now(), sync.rule.health.freshness_minute).isoformat()
     if memory.setdefault("slot", slot) == slot:
         return {}
@@ -54,7 +58,6 @@ def freshness(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -
 
 
 def stale_leases(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    """Takes a dead or frozen run's lease through recovery, and drops staged reads that nobody needs."""
     is_alive = liveness(context.instance)
     recovery.advance_all(sync, is_alive, actor="sensor")
     dead_runs.end(context.instance, sync)
@@ -65,16 +68,46 @@ def stale_leases(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory
     return watch(sync, [activity.lease_sound])
 
 
-def sensors(declared: Iterable[Sync], load: LoadProject) -> list[dg.SensorDefinition]:
-    beats = min((int(sync.rule.lease.heartbeat_seconds) or 1 for sync in declared), default=30)
-    intervals = {run_failure: min(30, beats), zero_records: 60, freshness: 30, stale_leases: min(30, beats)}
-    return [_sensor(look, seconds, load) for look, seconds in intervals.items()]
+def sensors(declared: Sequence[Sync], load: LoadProject) -> list[dg.SensorDefinition]:
+    def setting(value_of: Callable[[Sync], float]) -> str:
+        """The configured value. Syncs can differ, so there may be several."""
+        return (
+            " or ".join(f"{value:g}" for value in sorted({value_of(sync) for sync in declared} - {0})) or "0"
+        )
+
+    beats = min([30, *(int(sync.rule.lease.heartbeat_seconds) or 1 for sync in declared)])
+    failures = setting(lambda sync: sync.rule.health.pause_after_failures)
+    empty_runs = setting(activity.empty_runs_to_warn)
+    minute = " or ".join(map(str, sorted({sync.rule.health.freshness_minute for sync in declared})))
+    hours = setting(lambda sync: sync.rule.health.freshness_hours)
+    looks: dict[Look, tuple[int, str]] = {
+        run_failure: (
+            beats,
+            f"Pauses a sync and stops its schedule after {failures} failures in a row. Alerts on a sync that "
+            "is not delivering, probes after an outage, and pings the heartbeat URL.",
+        ),
+        zero_records: (
+            60,
+            ("Warns" if empty_runs == "0" else f"Warns after {empty_runs} empty runs in a row, and")
+            + " at far fewer records than usual for the time of week. Deletes old quiet runs, if asked to.",
+        ),
+        freshness: (
+            30,
+            f"At minute {minute} of each hour, alerts on a sync with no successful tick in {hours} hours.",
+        ),
+        stale_leases: (
+            beats,
+            "Recovers a dead or frozen run's lease, and drops staged reads that nobody needs.",
+        ),
+    }
+    return [_sensor(look, *settings, load) for look, settings in looks.items()]
 
 
-def _sensor(look: Look, interval_seconds: int, load: LoadProject) -> dg.SensorDefinition:
+def _sensor(look: Look, interval_seconds: int, description: str, load: LoadProject) -> dg.SensorDefinition:
     @dg.sensor(
         name=f"tajo_{look.__name__}",
-        description=look.__doc__,
+        description=description,
+        job=resume.job if look is run_failure else None,
         minimum_interval_seconds=interval_seconds,
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
@@ -88,10 +121,11 @@ def _sensor(look: Look, interval_seconds: int, load: LoadProject) -> dg.SensorDe
 def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> dg.SensorResult:
     saved = json.loads(context.cursor or "{}")
     memories: dict[str, Memory] = {name: saved.get(name, {}) for name in project.syncs}
-    events, unjudged = [], []
+    events, probes, unjudged = [], [], []
     for name, sync in project.syncs.items():
         try:
             events += checks.evaluations(sync, _news(look(context, sync, memories[name]), memories[name]))
+            probes += resume.requests(sync) if look is run_failure else []
         except Exception:
             context.log.exception(f"Could not judge {name}.")
             unjudged.append(name)
@@ -102,7 +136,7 @@ def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> 
         except TajoError as error:
             context.log.warning(str(error))
     said = f"Judged {len(memories) - len(unjudged)} of {len(memories)} syncs; {len(events)} verdicts changed."
-    return dg.SensorResult(skip_reason=said, asset_events=events, cursor=json.dumps(memories))
+    return dg.SensorResult(probes, None if probes else said, json.dumps(memories), asset_events=events)
 
 
 def _news(verdicts: dict[str, Verdict], memory: Memory) -> dict[str, Verdict]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from tajo_pipelines.engine.counting import is_recent_change
 from tajo_pipelines.engine.items import Chunk, Delivery, Result
 from tajo_pipelines.engine.outcomes import version_of
 from tajo_pipelines.state.records import Outcome
@@ -70,6 +71,8 @@ class Backlog:
                     del self.todo[delivery.record_id]
                     self._count(self._chunk_of.pop(delivery.record_id), delivery, delivery.result)
                     self.has_progress = True
+                    if delivery.result.outcome is not Outcome.STALE and not delivery.result.is_put_off:
+                        self._report.worked += 1
 
     def advance(self) -> None:
         """Move the cursor past the leading chunks whose every record is settled."""
@@ -89,6 +92,7 @@ class Backlog:
         opened.unsettled -= 1
         opened.results[delivery.record_id] = result
         self._report.outcomes[result.outcome.value] += 1
+        self._report.recent_changes += is_recent_change(delivery, result)
         if result.reason and result.outcome is not Outcome.UNCHANGED:
             self._report.reasons[f"{result.outcome.value}: {result.reason}"] += 1
         was_rejected = delivery.state is not None and delivery.state.outcome == Outcome.REJECTED

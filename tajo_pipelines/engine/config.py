@@ -7,6 +7,7 @@ from typing import Any
 import httpx
 
 from tajo_pipelines.clock import Clock
+from tajo_pipelines.errors import BadInput
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.rules.sync import SyncRule
@@ -27,6 +28,8 @@ class Host:
     alerts: Alerts
     transport: httpx.BaseTransport | None = None
     progress: Progress = lambda doing, done, total: None
+    mistake: BadInput | None = None
+    """Set if tajo.yaml cannot be read now. The syncs then come from the last valid file, and none may run."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Sequence
 from contextlib import ExitStack
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Self
 
 from tajo_pipelines.brevo import account
@@ -23,6 +23,8 @@ from tajo_pipelines.state.syncs import Publication
 
 # A key never changes account, but asking again is how a quiet sync learns that its key is dead.
 _IDENTITY_LIFETIME = timedelta(hours=1)
+# A reply gives its time in whole seconds, and takes a moment to arrive.
+_NO_SKEW = timedelta(seconds=5)
 
 
 class Connection:
@@ -77,6 +79,11 @@ class Connection:
     def account_id(self) -> str:
         return self._account_id or self.identify_account(may_use_cache=True)
 
+    def brevo_time(self) -> datetime:
+        """Now, by Brevo's clock. Our blocks are told from others' by comparing their times with Brevo's."""
+        skew = self.brevo.clock_skew
+        return self.sync.clock.now() - (skew if skew and abs(skew) > _NO_SKEW else timedelta(0))
+
     def identify_account(self, *, may_use_cache: bool) -> str:
         db, now, pacer = self.sync.db, self.sync.clock.now(), self.brevo.pacer
         with db.read() as tx:
@@ -85,7 +92,7 @@ class Connection:
         if cached:
             pacer.account_id, checked_at = cached
             if may_use_cache:
-                known, is_fresh = pacer.account_id, now - checked_at < _IDENTITY_LIFETIME
+                known, is_fresh = pacer.account_id, abs(now - checked_at) < _IDENTITY_LIFETIME
         if not is_fresh:
             pacer.account_id = account.identity(self.brevo, known)
             with db.write() as tx:
@@ -139,4 +146,6 @@ class Connection:
 
         if self.sync.shop.access_token_env:
             return PermanentToken(secret("access_token_env"))
-        return RenewedToken(secret("client_id_env"), secret("client_secret_env"), self.sync.clock)
+        return RenewedToken(
+            secret("client_id_env"), secret("client_secret_env"), self.sync.shop.variables, self.sync.clock
+        )

@@ -66,6 +66,8 @@ class Item(Generic[D]):
     """Set if the record could not be mapped. It then has no `desired`, and no writer sees it."""
     summary: str | None = None
     """For a kind that Brevo appends: the version and its main facts. The same summary is never sent twice."""
+    content_hash: str | None = None
+    """For such a kind: the payload without what is no reason to write again, such as an address."""
     is_corrected_anyway: bool = False
     """`filtered` only keeps it out of Brevo. If it is there already, it is kept up to date."""
 
@@ -75,7 +77,8 @@ class Item(Generic[D]):
 
     def is_confirmed_in(self, state: RecordState) -> bool:
         is_same_version = self.summary is not None and self.summary == state.summary
-        return is_same_version or self.payload_hash == state.confirmed_hash
+        is_same_content = self.content_hash is not None and self.content_hash == state.content_hash
+        return is_same_version or is_same_content or self.payload_hash == state.confirmed_hash
 
 
 @dataclass(frozen=True, slots=True)

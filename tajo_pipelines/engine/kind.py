@@ -26,6 +26,8 @@ class Column:
     name: str
     type: str
     description: str
+    origin: str = ""
+    """The Shopify field that feeds it."""
 
 
 class Kind(Flow[R, D]):
@@ -35,10 +37,14 @@ class Kind(Flow[R, D]):
     sends_history: ClassVar[bool]
     """Whether the schedule starts from the first record, rather than from its own first run."""
     automation_warning: ClassVar[str]
+    holds: ClassVar[str] = ""
+    """What its Brevo asset holds, in a sentence for someone who has not read the manual."""
     has_opt_outs: ClassVar[bool] = False
     """Whether it makes people mailable, and so has an opt-out lane. Its records must be customers."""
     zero_record_runs: ClassVar[int] = 0
     """How many empty runs in a row are worth a warning. 0 is never."""
+    quiet_is_normal: ClassVar[str] = "a shop can go a long time without any"
+    """Why empty runs are no warning, if `zero_record_runs` is 0."""
     schedule_offset_minutes: ClassVar[int] = 0
     reasons: ClassVar[Mapping[str, ReasonMessage]] = {}
     """Its own reason codes, beside the engine's."""

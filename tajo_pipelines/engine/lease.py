@@ -8,9 +8,11 @@ from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import recovery
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Collision, LeaseLost, Refused, Retry
-from tajo_pipelines.state import leases, trail
+from tajo_pipelines.state import leases, runs, trail
 from tajo_pipelines.state.leases import FREE, OWNED, Lease, LeaseState
 from tajo_pipelines.state.schema import Tx
+
+_POLL_SECONDS = 2
 
 
 class HeldLease:
@@ -23,7 +25,22 @@ class HeldLease:
         self._stopped = threading.Event()
 
     @classmethod
-    def acquire(cls, sync: SyncConfig, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
+    def acquire(
+        cls, sync: SyncConfig, name: str, owner: str, is_alive: recovery.Liveness, *, waits: bool = False
+    ) -> "HeldLease":
+        """With `waits`, it waits for a tick or a sweep to end, for about as long as one can take."""
+        patience = min(sync.rule.budget.seconds + 60, 0.9 * sync.rule.lease.ttl_seconds) if waits else 0
+        deadline = sync.clock.now() + seconds(patience)
+        while True:
+            try:
+                return cls._take(sync, name, owner, is_alive)
+            except Collision:
+                if sync.clock.now() >= deadline or _is_held_by_a_person(sync, name):
+                    raise
+                sync.clock.sleep(_POLL_SECONDS)
+
+    @classmethod
+    def _take(cls, sync: SyncConfig, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
         lease = recovery.advance(sync, name, is_alive, actor=f"run {owner}")
         if lease.state == LeaseState.QUARANTINED and lease.quarantined_until:
             # No live holder is in the way, and waiting beats losing a whole interval.
@@ -107,6 +124,14 @@ class HeldLease:
         trail.append(
             tx, self.name, trail.Entry(self._sync.db.time(tx), LeaseState.HELD, f"run {self._owner}", why)
         )
+
+
+def _is_held_by_a_person(sync: SyncConfig, name: str) -> bool:
+    """Another backfill has no time limit, so there is no telling when it ends."""
+    with sync.db.read() as tx:
+        lease = leases.get(tx, name)
+        holder = runs.get(tx, lease.owner or "", sync.name)
+    return lease.state in OWNED and holder is not None and holder.lane == runs.Lane.MANUAL
 
 
 def turned_away(lease: Lease) -> Refused:

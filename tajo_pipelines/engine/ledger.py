@@ -10,11 +10,12 @@ from typing import Any
 
 from tajo_pipelines.calls import Supervisor, with_quick_retries
 from tajo_pipelines.clock import Clock
+from tajo_pipelines.engine.counting import changes_to_totals
 from tajo_pipelines.engine.items import Delivery, Result, fingerprint
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.engine.outcomes import outcome_without_call, state_after, trusts_delivery_key
 from tajo_pipelines.engine.writer import Answer, Write
-from tajo_pipelines.state import ledger, records
+from tajo_pipelines.state import ledger, records, totals
 from tajo_pipelines.state.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx, slices
 
@@ -168,6 +169,7 @@ class Ledger:
             if d.result and d.result.outcome is not Outcome.STALE
         }
         records.save(tx, self._scope, [state_after(d, result, now) for d, result in settled.values()])
+        totals.add(tx, self._scope, changes_to_totals(settled.values()))
         answered = [(d, result) for d, result in settled.values() if _ends_doubt(d, result)]
         confirmed = {
             d.record_id: self._key(d) for d, result in answered if result.outcome is Outcome.DELIVERED

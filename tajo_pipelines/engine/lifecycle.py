@@ -135,6 +135,7 @@ def begin(
     is_alive: Liveness,
     *,
     readers: int = 0,
+    waits: bool = False,
     lease_name: str | None = None,
     is_timed: bool | None = None,
     outer: CallGuard | None = None,
@@ -145,7 +146,7 @@ def begin(
     try:
         with sync.db.read() as tx:
             published = gate(tx)
-        lease = HeldLease.acquire(sync, lease_name or sync.name, run_id, is_alive)
+        lease = HeldLease.acquire(sync, lease_name or sync.name, run_id, is_alive, waits=waits)
     except BaseException as error:
         with sync.db.write() as tx:
             _record_ending(tx, sync, run_id, None, error)

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Any
 
+from tajo_pipelines.engine.counting import counted_after
 from tajo_pipelines.engine.items import Delivery, Result, fingerprint
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 
@@ -51,16 +52,12 @@ def trusts_delivery_key(delivery: Delivery[Any]) -> bool:
 def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> RecordState:
     item = delivery.item
     before = delivery.state or RecordState(item.record_id, item.updated_at, delivery.read_at, "")
-    confirmed, written_at, receipt, summary = (
-        before.confirmed_hash,
-        before.written_at,
-        before.receipt,
-        before.summary,
-    )
+    confirmed, written_at, receipt = before.confirmed_hash, before.written_at, before.receipt
+    held = item if result.outcome in _IN_BREVO else before
     if result.outcome is Outcome.DELIVERED:
-        confirmed, written_at, receipt, summary = item.payload_hash, now, result.receipt, item.summary
+        confirmed, written_at, receipt = item.payload_hash, now, result.receipt
     elif result.outcome is Outcome.UNCHANGED:
-        confirmed, summary = item.payload_hash, item.summary
+        confirmed = item.payload_hash
     elif delivery.is_appended:
         pass  # nothing takes an entry out of Brevo, so what was confirmed stays confirmed
     elif delivery.is_in_doubt or (delivery.is_forced and not item.rejection):
@@ -88,8 +85,10 @@ def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> Recor
         confirmed_hash=confirmed,
         written_at=written_at,
         receipt=receipt,
-        summary=summary,
+        summary=held.summary,
+        content_hash=held.content_hash,
         waiting_since=waiting_since,
+        counted_as=counted_after(delivery, result),
     )
 
 

@@ -28,6 +28,12 @@ class StagedRead:
     is_shared: bool
     """A user's asset loads it too, perhaps more than once, so it is kept until the Dagster run is over."""
 
+    @staticmethod
+    def exists(sync: Sync, run_id: str) -> bool:
+        """True if this run has begun a read of its own."""
+        with sync.db.read() as tx:
+            return runs.get(tx, run_id, sync.name) is not None
+
     @classmethod
     def find(cls, sync: Sync, run_id: str) -> "StagedRead":
         with sync.db.read() as tx:

@@ -73,6 +73,8 @@ class SweepProgress(BaseModel):
     harmless: list[str] = Field(default_factory=list)
     stopped: str | None = None
     """Why it refused to go on."""
+    note: str | None = None
+    """Why it compared nothing, or less than a person might expect."""
 
     @property
     def unrepaired(self) -> dict[str, int]:

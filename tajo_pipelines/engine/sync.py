@@ -9,6 +9,7 @@ from tajo_pipelines.engine import lanes, publication
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.kind import Kind
+from tajo_pipelines.errors import Refused
 from tajo_pipelines.state import syncs
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.schema import Tx
@@ -27,9 +28,15 @@ class Sync(SyncConfig):
     def gate(self, tx: Tx) -> Publication:
         """The publication, if it is of this rule and not paused. Otherwise raises `Refused`."""
         published = syncs.get(tx, self.name)
-        if refusal := publication.refusal(self.terms, published):
+        if refusal := self.refusal(published):
             raise refusal
         return published
+
+    def refusal(self, published: Publication) -> Refused | None:
+        """Why the sync may not run, if it may not."""
+        if mistake := self.host.mistake:
+            return Refused(mistake.code, f"{self.name} has stopped until this is corrected: {mistake}")
+        return publication.refusal(self.terms, published)
 
     def digest(self, connection: Connection) -> str:
         return publication.digest(self.terms, connection.shop.id, connection.account_id)

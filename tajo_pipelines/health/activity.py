@@ -6,9 +6,11 @@ from datetime import timedelta
 
 from tajo_pipelines.clock import span, stamp
 from tajo_pipelines.engine import publication
+from tajo_pipelines.engine.counting import RECENT
 from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.publication import Stage
-from tajo_pipelines.health.facts import VOLUME_WINDOW, Facts
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state.leases import FREE, LeaseState
 from tajo_pipelines.state.runs import Status
@@ -16,11 +18,16 @@ from tajo_pipelines.state.runs import Status
 # With less history or fewer records than this, a dip is only chance.
 _FEWEST_WEEKS = 3
 _FEWEST_USUAL_RECORDS = 20
+_FIRST_RUN_INTERVALS = 3
 
 
 def rule_published(facts: Facts) -> Verdict:
     """The rule in tajo.yaml is the one that was previewed and published."""
     expected, published = "The published rule", facts.publication
+    if mistake := facts.sync.host.mistake:
+        return Verdict(
+            False, expected, str(mistake), "No sync runs until that is corrected. Opt-outs still go."
+        )
     refusal = publication.refusal(facts.sync.terms, published)
     if refusal is None or publication.stage(facts.sync.terms, published) is Stage.PAUSED:
         return Verdict(True, expected, f"Published as {published.digest}.")
@@ -28,11 +35,17 @@ def rule_published(facts: Facts) -> Verdict:
 
 
 def sync_running(facts: Facts) -> Verdict:
-    """The sync is not paused and its last run succeeded. If not, this shows the last error."""
+    """The sync is not paused, its schedule is on, and its last run succeeded. If not, this says why."""
     expected, limit = "Not paused, and no failed run", facts.settings.pause_after_failures
     if facts.publication.paused_at:
         actual = f"Paused. {facts.publication.pause_reason}"
-        return Verdict(False, expected, actual, f"To resume it, run `tajo publish {facts.name}`.")
+        fix = f"To resume it, run `tajo publish {facts.name}`."
+        if facts.next_probe_at:
+            fix = f"It resumes by itself once both services answer, or with `tajo publish {facts.name}`."
+        return Verdict(False, expected, actual, fix)
+    if off_at := facts.publication.schedule_off_at:
+        actual = f"Its schedule has been switched off in Dagster since {stamp(off_at)}."
+        return Verdict(False, expected, actual, f"Switch it on there, or run `tajo publish {facts.name}`.")
     failures = list(itertools.takewhile(lambda run: run.status == Status.FAILED, facts.runs_since_publish))
     if not failures:
         return Verdict(True, expected, "Not paused, and no failure since the last success or publish.")
@@ -49,22 +62,36 @@ def fresh(facts: Facts) -> Verdict:
     fix = f"See that `tajo up` or your Dagster daemon is running, or run `tajo tick {facts.name}`."
     last = next(iter(facts.scheduled_successes(1)), None)
     if last is None:
-        return Verdict(False, expected, "No successful scheduled run is on record.", fix)
+        is_new = facts.now - published_at <= min(limit, _FIRST_RUN_INTERVALS * facts.interval)
+        actual = "It has just been published, and its first run is to come."
+        return Verdict(
+            is_new, expected, actual if is_new else "No successful scheduled run is on record.", fix
+        )
     ran_at, reached = last.finished_at or last.started_at, facts.reached or published_at
-    age, lag = facts.now - ran_at, facts.now - reached
+    # A first load starts years back, and is late only once it has had its time.
+    age, lag = facts.now - ran_at, facts.now - max(reached, published_at)
     actual = f"The last scheduled success was at {stamp(ran_at)}, and the cursor is at {stamp(reached)}."
     if age <= limit < lag:
         fix = "It is working through a backlog. `tajo status` shows whether the lag is falling."
     return Verdict(max(age, lag) <= limit, expected, actual, fix)
 
 
+def empty_runs_to_warn(sync: Sync) -> int:
+    chosen = sync.rule.health.zero_record_runs
+    return sync.kind.zero_record_runs if chosen is None else chosen
+
+
 def records_arriving(facts: Facts) -> Verdict:
     """The latest scheduled runs have not all been empty."""
-    limit = facts.settings.zero_record_runs
-    limit = facts.sync.kind.zero_record_runs if limit is None else limit
+    limit = empty_runs_to_warn(facts.sync)
     if not limit:
-        return Verdict(True, "Any number of empty runs", "Off for this sync.", severity="warning")
-    empty = len(list(itertools.takewhile(lambda run: not run.changed, facts.scheduled_successes(limit))))
+        is_chosen = facts.settings.zero_record_runs is not None
+        why = "health.zero_record_runs is 0" if is_chosen else facts.sync.kind.quiet_is_normal
+        actual = f"Off, because {why}. `read_complete` still tells a quiet shop from a failed read."
+        return Verdict(True, "Any number of empty runs", actual, severity="warning")
+    empty = len(
+        list(itertools.takewhile(lambda run: not run.report.changed, facts.scheduled_successes(limit)))
+    )
     return Verdict(
         empty < limit or not facts.outcomes,
         f"Fewer than {limit} empty runs in a row",
@@ -79,7 +106,7 @@ def usual_volume(facts: Facts) -> Verdict:
     earlier = [count for weeks_ago, count in facts.volumes.items() if weeks_ago]
     usual = statistics.median(earlier) if len(earlier) >= _FEWEST_WEEKS else 0
     count = facts.volumes.get(0)
-    actual = f"Changed records in the last {span(VOLUME_WINDOW)}: {count or 0:,}."
+    actual = f"Changed records in the last {span(RECENT)}: {count or 0:,}."
     if count is None or usual < _FEWEST_USUAL_RECORDS:
         return Verdict(True, "Too little history to say", actual, severity="warning")
     least = usual * facts.settings.min_volume_share
@@ -89,6 +116,7 @@ def usual_volume(facts: Facts) -> Verdict:
         f"{actual} At this time of the week it is usually {usual:,.0f}.",
         "If the shop was not quiet, run `tajo doctor`.",
         "warning",
+        is_alerting=not facts.is_stopped,
     )
 
 
@@ -106,3 +134,13 @@ def lease_sound(facts: Facts) -> Verdict:
         "warning",
         is_alerting=False,
     )
+
+
+def alerts_sent(facts: Facts) -> Verdict:
+    """Every alert has reached its destinations. One that has not is kept, and tried again."""
+    expected, variable = "0 alerts that could not be sent", facts.sync.host.alerts.url_env
+    if not variable:
+        return Verdict(True, expected, "No alert URL is set, so none is sent. See `alerts` in tajo.yaml.")
+    actual = f"Alerts that could not be sent: {facts.failed_alerts:,}."
+    fix = f"Check the URL in {variable} with `tajo doctor`, and that its service is up."
+    return Verdict(not facts.failed_alerts, expected, actual, fix, "warning", is_alerting=False)

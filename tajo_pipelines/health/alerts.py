@@ -82,6 +82,6 @@ def _send(host: Host, url_env: str, waiting: list[outbox.Alert]) -> None:
             if destinations and destinations.keys() <= set(alert.sent_to):
                 outbox.remove(tx, alert.id)
             else:
-                outbox.put_back(tx, alert.id, alert.sent_to)
+                outbox.put_back(tx, alert.id, alert.sent_to, host.clock.now())
     if down or not destinations:
         log.warning("An alert could not be sent, and will be tried again. Check the URL in %s.", url_env)

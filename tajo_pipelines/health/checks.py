@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.health import activity, correctness
+from tajo_pipelines.health import activity, correctness, progress
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Check, Verdict
 
@@ -12,6 +12,7 @@ _CHECKS: tuple[Check, ...] = (
     activity.sync_running,
     activity.lease_sound,
     activity.fresh,
+    progress.delivering,
     correctness.read_complete,
     activity.records_arriving,
     activity.usual_volume,
@@ -19,6 +20,7 @@ _CHECKS: tuple[Check, ...] = (
     correctness.nobody_mailable_without_consent,
     correctness.rejection_rate,
     correctness.brevo_matches,
+    activity.alerts_sent,
 )
 
 

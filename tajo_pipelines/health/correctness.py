@@ -5,6 +5,7 @@ from datetime import timedelta
 from tajo_pipelines.audience.differences import CUSTOMER_GONE, MISSED_WITHDRAWAL
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.health.facts import Facts
+from tajo_pipelines.health.outage import OUTAGE_CODES
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state.records import Outcome
 
@@ -59,10 +60,12 @@ def nobody_mailable_without_consent(facts: Facts) -> Verdict:
         return Verdict(False, expected, f"{actual} {_last_pass(facts)}".strip(), fix)
     if missed:
         return Verdict(False, expected, actual, f"Run `tajo reconcile {name} --repair`.")
-    interval = timedelta(minutes=facts.sync.rule.interval_minutes)
-    if backlog.oldest_at and facts.now - backlog.oldest_at > _OVERDUE_INTERVALS * interval:
+    if backlog.oldest_at and facts.now - backlog.oldest_at > _OVERDUE_INTERVALS * facts.interval:
         actual = f"Opt-outs waiting: {backlog.waiting:,}, the oldest since {stamp(backlog.oldest_at)}."
-        return Verdict(False, expected, f"{actual} {_last_pass(facts)}".strip(), f"Run `tajo tick {name}`.")
+        # In an outage, the pause is the one alert.
+        is_outage = facts.failed_lane_run is not None and facts.failed_lane_run.error_code in OUTAGE_CODES
+        actual = f"{actual} {_last_pass(facts)}".strip()
+        return Verdict(False, expected, actual, f"Run `tajo tick {name}`.", is_alerting=not is_outage)
     if facts.failed_lane_run:
         return Verdict(False, expected, _last_pass(facts), severity="warning", is_alerting=False)
     return Verdict(True, expected, actual)

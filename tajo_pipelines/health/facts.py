@@ -7,13 +7,15 @@ from functools import cached_property
 from tajo_pipelines.audience.opt_outs.timing import owner_of
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.config import opt_out_scope, report_scope
+from tajo_pipelines.engine.counting import RECENT
+from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.state import bookmarks, cursors, leases, records, runs, syncs, withdrawals
+from tajo_pipelines.health import outage
+from tajo_pipelines.state import bookmarks, cursors, leases, outbox, records, runs, syncs, withdrawals
 from tajo_pipelines.state.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.schema import Tx
 
-VOLUME_WINDOW = timedelta(hours=6)
 _VOLUME_WEEKS = 8
 
 
@@ -24,6 +26,7 @@ class Facts:
         self.name = sync.name
         self.settings = sync.rule.health
         self.now = sync.clock.now()
+        self.interval = timedelta(minutes=sync.rule.interval_minutes)
         self.publication = syncs.get(tx, sync.name)
         self._scope = publication.record_scope(self.publication)
 
@@ -102,6 +105,55 @@ class Facts:
         """Changed records in the latest window, and in the same window so many weeks ago, if the sync ran."""
         ends = [self.now - timedelta(weeks=weeks) for weeks in range(_VOLUME_WEEKS + 1)]
         volumes: Counter[int] = Counter()
-        for at, changed in runs.volumes(self._tx, self.name, [(end - VOLUME_WINDOW, end) for end in ends]):
-            volumes[(self.now - at) // timedelta(weeks=1)] += changed
-        return dict(volumes)
+        watched = set()
+        for at, changed, is_good_tick in runs.volumes(
+            self._tx, self.name, [(end - RECENT, end) for end in ends]
+        ):
+            weeks_ago = (self.now - at) // timedelta(weeks=1)
+            volumes[weeks_ago] += changed
+            watched |= {weeks_ago} if is_good_tick else set()
+        return {weeks_ago: volumes[weeks_ago] for weeks_ago in watched}
+
+    @cached_property
+    def running_since(self) -> datetime | None:
+        """When it was last published or resumed. No run is expected from before that."""
+        return max(filter(None, (self.publication.published_at, self.publication.resumed_at)), default=None)
+
+    @cached_property
+    def is_stopped(self) -> bool:
+        """True if another check already says why nothing is delivered."""
+        has_failed = bool(self.runs_since_publish) and self.runs_since_publish[0].status == Status.FAILED
+        is_off = (
+            self.publication.schedule_off_at is not None
+            or self.lease.state == leases.LeaseState.MANUAL_REVIEW
+        )
+        return has_failed or is_off or self.sync.refusal(self.publication) is not None
+
+    @cached_property
+    def holder(self) -> RunRecord | None:
+        """The run that holds the lease now."""
+        is_held = (
+            self.lease.state == leases.LeaseState.HELD and (self.lease.expires_at or self.now) > self.now
+        )
+        return runs.get(self._tx, self.lease.owner or "", self.name) if is_held else None
+
+    def finished_ticks(self, limit: int) -> list[RunRecord]:
+        """The latest that neither failed nor were turned away."""
+        statuses = (Status.SUCCEEDED, Status.REFUSED)
+        after = self.publication.published_after_run or 0
+        latest = runs.latest(
+            self._tx, self.name, limit, lanes=(Lane.SCHEDULED,), statuses=statuses, after=after
+        )
+        return [run for run in latest if run.error_code in (None, "budget_spent")]
+
+    @cached_property
+    def oldest_doubt(self) -> datetime | None:
+        return records.oldest_wait(self._tx, self._scope, IN_DOUBT)
+
+    @cached_property
+    def next_probe_at(self) -> datetime | None:
+        return outage.next_probe_at(self._tx, self.sync)
+
+    @cached_property
+    def failed_alerts(self) -> int:
+        return outbox.count_failed(self._tx)

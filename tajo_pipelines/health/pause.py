@@ -1,4 +1,4 @@
-"""Pausing a sync: by hand, or after a streak of failures. Only publishing resumes it."""
+"""Pausing a sync: by hand, or after a streak of failures."""
 
 from collections.abc import Sequence
 

@@ -14,6 +14,7 @@ from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.alerts import parsed as parsed_alert_urls
 from tajo_pipelines.operations import live_test
 from tajo_pipelines.operations.doctor_account import AskingOnce, examine_reading, examine_target
+from tajo_pipelines.operations.doctor_clock import note_clock_skew
 from tajo_pipelines.operations.doctor_shop import examine_shop
 from tajo_pipelines.operations.scratch import scratch_database
 from tajo_pipelines.rules.connections import Section
@@ -114,6 +115,7 @@ class _Examination:
                 message = "Not checked until the Brevo account answers."
                 self.diagnosis.about(f"sync {sync.name}").add(Level.SKIPPED, "needs_account", message)
             return None
+        note_clock_skew(notes, "Brevo", connection.brevo.clock_skew)
         notes.add(Level.OK, "account", "Brevo accepts the key, from this IP address.")
         first = self._first_on_account.setdefault(account_id, syncs[0])
         if first.shop.domain != syncs[0].shop.domain:

@@ -6,6 +6,7 @@ from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.operations.doctor_clock import note_clock_skew
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.client import API_VERSION, ShopifyClient
 from tajo_pipelines.shopify.shop import ShopFacts
@@ -20,6 +21,7 @@ def examine_shop(connection: Connection, syncs: Sequence[Sync], notes: Notes) ->
     with notes.catching():
         shop = connection.shop
         notes.add(Level.OK, "shop", f"The credentials open {shop.domain}, which sells in {shop.currency}.")
+        note_clock_skew(notes, "Shopify", connection.sync.clock.now() - shop.read_at)
     if shop:
         sources = list({sync.source.name: sync.source for sync in syncs}.values())
         _compare_domain(shop, connection.sync.shop.domain, notes)

@@ -63,10 +63,14 @@ syncs:
       {first_name}: first_name
       {last_name}: last_name
       SMS: phone
+    health: {{resume_after_outage: true}}  # resumes by itself when an outage is over
+    retention: {{quiet_runs_days: 7}}  # then Dagster forgets the runs that did nothing
 
   {shop}_orders:
     kind: orders
     {common}  # how far back `tajo backfill` reaches; over 60 days needs read_all_orders
+    health: {{resume_after_outage: true}}
+    retention: {{quiet_runs_days: 7}}
 
 # alerts:
 #   url_env: TAJO_ALERT_URL

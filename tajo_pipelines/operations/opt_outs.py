@@ -16,7 +16,7 @@ from tajo_pipelines.audience.opt_outs.timing import owner_of
 from tajo_pipelines.audience.opt_outs.work import OptOutWork
 from tajo_pipelines.audience.opt_outs.writer import OptOuts
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import lifecycle, publication
+from tajo_pipelines.engine import lifecycle
 from tajo_pipelines.engine.config import Host, SyncConfig, opt_out_scope
 from tajo_pipelines.engine.delivery import deliver
 from tajo_pipelines.engine.lifecycle import ActiveRun
@@ -55,7 +55,7 @@ def has_lane(published: Publication) -> bool:
 
 def is_stopped(tx: Tx, sync: Sync) -> bool:
     """True if no run of the sync can start until a person acts."""
-    is_refused = publication.refusal(sync.terms, syncs.get(tx, sync.name)) is not None
+    is_refused = sync.refusal(syncs.get(tx, sync.name)) is not None
     return is_refused or leases.get(tx, sync.name).state == LeaseState.MANUAL_REVIEW
 
 

@@ -64,8 +64,10 @@ def publish(
             after = replace(after, published_at=sync.clock.now())
         if is_new or is_named:
             after = replace(after, published_after_run=runs.last_id(tx))
-        if is_named:
-            after = replace(after, paused_at=None, pause_reason=None, paused_by=None)
+        if is_named and before.paused_at:
+            after = replace(
+                after, paused_at=None, pause_reason=None, paused_by=None, resumed_at=sync.clock.now()
+            )
         syncs.change(tx, **vars(after))
     return Published(
         sync=sync.name,

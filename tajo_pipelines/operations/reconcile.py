@@ -3,7 +3,7 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from tajo_pipelines.engine import lifecycle, publication
+from tajo_pipelines.engine import lifecycle
 from tajo_pipelines.engine.config import report_scope
 from tajo_pipelines.engine.delivery import deliver
 from tajo_pipelines.engine.lifecycle import ActiveRun
@@ -51,9 +51,14 @@ def sweep(sync: Sync, run: ActiveRun, is_alive: Liveness) -> SweepProgress:
 
 def is_due(sync: Sync) -> bool:
     with sync.db.read() as tx:
-        if publication.refusal(sync.terms, syncs.get(tx, sync.name)):
+        if sync.refusal(syncs.get(tx, sync.name)):
             return False
         last = bookmarks.get(tx, sync.name, PROGRESS, SweepProgress)
     if last is None or not (last.finished_at or last.stopped):
         return True
-    return sync.clock.now() - last.began_at >= timedelta(hours=sync.rule.sweep.every_hours) - _SLACK
+    # A start in the future means that the clock has been set back.
+    return (
+        not -_SLACK
+        <= sync.clock.now() - last.began_at
+        < timedelta(hours=sync.rule.sweep.every_hours) - _SLACK
+    )

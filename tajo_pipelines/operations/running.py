@@ -13,7 +13,7 @@ from tajo_pipelines.engine.staged import MappedRead, StagedWork
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, Collision, Refused
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import opt_outs
+from tajo_pipelines.operations import opt_outs, resume
 from tajo_pipelines.state import leases, runs, staging, syncs
 from tajo_pipelines.state.runs import Lane, Report
 
@@ -37,6 +37,7 @@ def begin(
     is_alive: Liveness,
     *,
     readers: int = 0,
+    waits: bool = False,
     log: logging.Logger = opt_outs.LOG,
 ) -> ActiveRun:
     """Take the lease. A tick that is turned away delivers the waiting opt-outs, and then raises why."""
@@ -44,8 +45,10 @@ def begin(
     recovery.advance_all(sync, is_alive, actor=f"run {run_id}")
     pause.enforce(sync)
     save_settings(sync)
+    if lane is Lane.SCHEDULED:
+        resume.probe_if_due(sync, log)
     try:
-        return lifecycle.begin(sync, run_id, lane, sync.gate, is_alive, readers=readers)
+        return lifecycle.begin(sync, run_id, lane, sync.gate, is_alive, readers=readers, waits=waits)
     except Refused as refusal:
         is_stopped = not isinstance(refusal, Collision)
         if lane is Lane.SCHEDULED and (

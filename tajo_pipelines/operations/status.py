@@ -38,6 +38,9 @@ class SyncStatus(BaseModel):
     records: dict[str, int]
     findings: list[Finding]
     needs_person: bool
+    last_success_at: datetime | None
+    oldest_opt_out_at: datetime | None
+    """When the opt-out that has waited longest was first seen."""
 
 
 def status(sync: Sync) -> SyncStatus:
@@ -58,5 +61,7 @@ def status(sync: Sync) -> SyncStatus:
             last_run=last_run,
             records=facts.outcomes,
             findings=[Finding(check=n, severity=v.severity, message=v.summary) for n, v in failed.items()],
+            last_success_at=next((run.finished_at for run in facts.scheduled_successes(1)), None),
+            oldest_opt_out_at=facts.opt_outs.oldest_at,
             needs_person=any(verdict.severity == "error" for verdict in failed.values()),
         )

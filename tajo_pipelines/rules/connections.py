@@ -65,6 +65,11 @@ class Shop(Section):
     """Where to reach the shop, if not at its domain."""
     timeout_seconds: Seconds = 30
 
+    @property
+    def variables(self) -> str:
+        """The names of its credentials, for an error."""
+        return self.access_token_env or f"{self.client_id_env} and {self.client_secret_env}"
+
     @model_validator(mode="after")
     def _one_way_in(self) -> Self:
         given = (bool(self.access_token_env), bool(self.client_id_env), bool(self.client_secret_env))

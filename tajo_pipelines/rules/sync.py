@@ -40,6 +40,8 @@ class ReadSettings(Section):
 
 class HealthSettings(Section):
     pause_after_failures: Count = 5
+    resume_after_outage: bool = False
+    """Resume a sync that an outage has paused, once both services answer again."""
     freshness_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
     freshness_minute: Annotated[int, Field(ge=0, le=59)] = 13
     zero_record_runs: Annotated[int, Field(ge=0, le=1_000)] | None = None
@@ -62,6 +64,8 @@ class SweepSettings(Section):
 class RetentionSettings(Section):
     done_keys_days: Annotated[int, Field(gt=0, le=3_660)] = 7
     staging_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
+    quiet_runs_days: Annotated[int, Field(gt=0, le=3_660)] | None = None
+    """Delete scheduled Dagster runs that did nothing, after this many days. Unset, all are kept."""
 
 
 class SyncRule(Section):

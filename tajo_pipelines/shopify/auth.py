@@ -32,7 +32,8 @@ class PermanentToken:
 
 
 class RenewedToken:
-    def __init__(self, client_id: str, client_secret: str, clock: Clock) -> None:
+    def __init__(self, client_id: str, client_secret: str, variables: str, clock: Clock) -> None:
+        self._variables = variables
         self._form = {
             "grant_type": "client_credentials",
             "client_id": client_id,
@@ -57,7 +58,7 @@ class RenewedToken:
         except httpx.RequestError as error:
             raise unreachable(error) from None
         if response.status_code in (400, 401):
-            raise _refusal(response.text)
+            raise _refusal(response.text, self._variables)
         check_status(response)
         try:
             grant = response.json()
@@ -67,7 +68,7 @@ class RenewedToken:
             raise Retry("shopify_bad_reply", "Shopify's reply to the token request held no token.") from None
 
 
-def _refusal(text: str) -> Stop:
+def _refusal(text: str, variables: str) -> Stop:
     # The body may be JSON or HTML; the code appears in both.
     if "shop_not_permitted" in text:
         return Stop(
@@ -83,6 +84,6 @@ def _refusal(text: str) -> Stop:
         )
     return Stop(
         "shopify_bad_credentials",
-        "Shopify refused the client id and secret.",
+        f"Shopify refused the client id and secret in {variables}.",
         "Copy both again from the app's Settings in the Dev Dashboard.",
     )

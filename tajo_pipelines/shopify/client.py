@@ -12,7 +12,7 @@ from tajo_pipelines.clock import Clock
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.connections import Shop
 from tajo_pipelines.shopify.auth import Token
-from tajo_pipelines.shopify.replies import check_status, error_codes, sound_data, unreachable
+from tajo_pipelines.shopify.replies import bad_credentials, check_status, error_codes, sound_data, unreachable
 
 API_VERSION = "2026-10"
 _MAX_THROTTLES = 60
@@ -48,6 +48,7 @@ class ShopifyClient:
     ) -> None:
         self._http = http_client(shop.base_url or f"https://{shop.domain}", shop.timeout_seconds, transport)
         self._token = token
+        self._variables = shop.variables
         self._supervisor = supervisor
         self._clock = clock
         self._bucket: _Bucket | None = None
@@ -70,6 +71,8 @@ class ShopifyClient:
             if response.status_code == 429:
                 self._supervisor.wait(_retry_after(response))
                 continue
+            if response.status_code == 401:
+                raise bad_credentials(self._variables)
             check_status(response)
             body = _json(response)
             self._note_cost(document, body)

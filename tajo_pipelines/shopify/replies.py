@@ -8,11 +8,6 @@ from tajo_pipelines.calls import redact
 from tajo_pipelines.errors import Retry, Stop, TajoError
 
 _STATUSES = {
-    401: (
-        "shopify_bad_credentials",
-        "Shopify refused the access token: it is wrong, expired or revoked.",
-        "Set a current one. A Dev Dashboard token lasts a day, so give its client id and secret instead.",
-    ),
     402: ("shopify_frozen", "The shop is frozen over an unpaid bill.", "The shop's owner must settle it."),
     403: ("shopify_forbidden", "Shopify refused access.", "Check the app's scopes with `tajo doctor`."),
     404: ("shopify_no_shop", "Shopify knows no open shop at this address.", "Check `domain` in tajo.yaml."),
@@ -34,6 +29,14 @@ def unreachable(error: httpx.RequestError) -> Retry:
         "shopify_unreachable",
         f"Shopify did not answer ({type(error).__name__}).",
         "Check the network, and `domain` and `base_url` in tajo.yaml.",
+    )
+
+
+def bad_credentials(variables: str) -> Stop:
+    return Stop(
+        "shopify_bad_credentials",
+        f"Shopify refused the access token from {variables}: it is wrong, expired or revoked.",
+        "Set a current one. A Dev Dashboard token lasts a day, so give its client id and secret instead.",
     )
 
 

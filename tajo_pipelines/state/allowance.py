@@ -1,6 +1,6 @@
 """The last hour's calls to the Brevo endpoints that share one small hourly allowance."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import sqlalchemy as sa
 
@@ -15,9 +15,10 @@ table = sa.Table(
 )
 
 
-def spent_since(tx: Tx, account_id: str, since: datetime) -> list[datetime]:
-    """Oldest first. Forgets earlier calls."""
-    tx.execute(table.delete().where(table.c.account_id == account_id, table.c.at <= since))
+def spent_between(tx: Tx, account_id: str, since: datetime, now: datetime) -> list[datetime]:
+    """Oldest first. Forgets earlier calls, and those from before the clock was set back."""
+    is_outside = (table.c.at <= since) | (table.c.at > now + timedelta(minutes=1))
+    tx.execute(table.delete().where(table.c.account_id == account_id, is_outside))
     return list(
         tx.scalars(sa.select(table.c.at).where(table.c.account_id == account_id).order_by(table.c.at))
     )

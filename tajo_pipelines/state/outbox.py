@@ -16,6 +16,7 @@ table = sa.Table(
     sa.Column("body", sa.Text, nullable=False),
     sa.Column("sent_to", sa.JSON, nullable=False),
     sa.Column("claimed_until", Moment),
+    sa.Column("failed_at", Moment),
 )
 
 
@@ -39,11 +40,12 @@ def claim(tx: Tx, now: datetime, until: datetime) -> list[Alert]:
     if any(row.claimed_until and row.claimed_until > now for row in rows):
         return []
     tx.execute(table.update().where(table.c.id.in_([row.id for row in rows])).values(claimed_until=until))
-    return [Alert(*row[:-1]) for row in rows]
+    return [Alert(*row[:-2]) for row in rows]
 
 
-def put_back(tx: Tx, alert_id: int, sent_to: list[str]) -> None:
-    tx.execute(table.update().where(table.c.id == alert_id).values(sent_to=sent_to, claimed_until=None))
+def put_back(tx: Tx, alert_id: int, sent_to: list[str], now: datetime) -> None:
+    changes = {"sent_to": sent_to, "claimed_until": None, "failed_at": now}
+    tx.execute(table.update().where(table.c.id == alert_id).values(changes))
 
 
 def remove(tx: Tx, alert_id: int) -> None:
@@ -52,3 +54,8 @@ def remove(tx: Tx, alert_id: int) -> None:
 
 def count(tx: Tx) -> int:
     return tx.execute(sa.select(sa.func.count()).select_from(table)).scalar_one()
+
+
+def count_failed(tx: Tx) -> int:
+    """Those that have been tried, and did not reach every destination."""
+    return tx.execute(sa.select(sa.func.count(table.c.failed_at))).scalar_one()

@@ -1,11 +1,14 @@
 """Each Brevo account's rate limits and next free turn, shared by every sync and process."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from tajo_pipelines.state.schema import Moment, Tx, insert_missing, metadata
+
+_LONGEST_HOLD = timedelta(hours=1, minutes=1)
+_JITTER = timedelta(seconds=2)
 
 table = sa.Table(
     "tajo_paces",
@@ -14,9 +17,10 @@ table = sa.Table(
     sa.Column("bucket", sa.Text, primary_key=True),
     sa.Column("next_at", Moment),
     sa.Column("stated_limit", sa.Double),
+    sa.Column("changed_at", Moment),
 )
 _one = sa.and_(table.c.account_id == sa.bindparam("of_account"), table.c.bucket == sa.bindparam("of_bucket"))
-_lock = sa.select(table.c.next_at, table.c.stated_limit).where(_one).with_for_update()
+_lock = sa.select(table.c.next_at, table.c.stated_limit, table.c.changed_at).where(_one).with_for_update()
 _change = table.update().where(_one)
 
 
@@ -24,6 +28,14 @@ class Pace(NamedTuple):
     next_at: datetime | None
     stated_limit: float | None
     """What Brevo's headers last said: calls a second, or calls an hour for the allowance."""
+    changed_at: datetime | None
+
+    def free_at(self, now: datetime) -> datetime:
+        """The next free turn. One that was booked before the clock went back would stall the account."""
+        is_sound = (
+            self.next_at and self.next_at - now <= _LONGEST_HOLD and (self.changed_at or now) <= now + _JITTER
+        )
+        return max(now, self.next_at) if self.next_at and is_sound else now
 
 
 def lock(tx: Tx, account_id: str, bucket: str) -> Pace:

@@ -41,7 +41,9 @@ table = sa.Table(
     sa.Column("written_at", Moment),
     sa.Column("receipt", sa.Text),
     sa.Column("summary", sa.Text),
+    sa.Column("content_hash", sa.Text),
     sa.Column("waiting_since", Moment),
+    sa.Column("counted_as", sa.Text),
     sa.Index(None, "sync", "waiting_since", sqlite_where=_IS_WAITING, postgresql_where=_IS_WAITING),
 )
 _columns = sa.select(*list(table.c)[2:])
@@ -71,8 +73,12 @@ class RecordState(NamedTuple):
     """While a write is only accepted: what reading it back must show."""
     summary: str | None = None
     """The `Item.summary` of what Brevo holds."""
+    content_hash: str | None = None
+    """The same for `Item.content_hash`."""
     waiting_since: datetime | None = None
     """When a run first put it off. Until it is settled, each scheduled run reads it again by id."""
+    counted_as: str | None = None
+    """The label under which this version stands in its day's totals."""
 
 
 def within(scope: RecordScope) -> sa.ColumnElement[bool]:
@@ -110,6 +116,14 @@ def waiting(tx: Tx, scope: RecordScope, limit: int) -> list[str]:
     """Newest first, so that records which are stuck do not crowd out the rest."""
     query = sa.select(table.c.record_id).where(within(scope), table.c.waiting_since.is_not(None))
     return list(tx.scalars(query.order_by(table.c.waiting_since.desc()).limit(limit)))
+
+
+def oldest_wait(tx: Tx, scope: RecordScope, reason: str) -> datetime | None:
+    is_waiting = table.c.waiting_since.is_not(None) & (table.c.reason == reason)
+    oldest: datetime | None = tx.scalar(
+        sa.select(sa.func.min(table.c.waiting_since)).where(within(scope), is_waiting)
+    )
+    return oldest
 
 
 def tally(tx: Tx, scope: RecordScope) -> dict[tuple[str, str | None], int]:

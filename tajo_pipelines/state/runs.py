@@ -36,6 +36,11 @@ class Report(BaseModel):
 
     read: int = 0
     changed: int = 0
+    """Records that were new, or newer than their state, when the run read them."""
+    recent_changes: int = 0
+    """Changes of the last few hours that no earlier run had settled, and this one did."""
+    worked: int = 0
+    """Records that the run settled by asking Brevo."""
     outcomes: Counter[str] = Field(default_factory=Counter)
     reasons: Counter[str] = Field(default_factory=Counter)
     withdrawals: int = 0
@@ -117,6 +122,7 @@ class RunRecord:
     error_code: str | None
     error: str | None
     changed: int
+    """The report's `recent_changes`, as a column that can be summed."""
     readers: int
     """How many of the user's own assets load the staged read."""
     report: Report
@@ -140,7 +146,7 @@ def start(tx: Tx, run_id: str, sync: str, lane: Lane, at: datetime, readers: int
 def change(tx: Tx, run_id: str, sync: str, report: Report | None = None, **columns: object) -> None:
     """It leaves a finished run's row alone."""
     if report:
-        columns |= {"report": report.model_dump_json(), "changed": report.changed}
+        columns |= {"report": report.model_dump_json(), "changed": report.recent_changes}
     tx.execute(table.update().where(_one(run_id, sync), table.c.status == Status.RUNNING).values(**columns))
 
 
@@ -191,15 +197,13 @@ def last_id(tx: Tx) -> int:
     return tx.scalar(sa.select(sa.func.max(table.c.id))) or 0
 
 
-def volumes(tx: Tx, sync: str, windows: list[tuple[datetime, datetime]]) -> list[tuple[datetime, int]]:
-    """When each successful scheduled run in the windows began, and how many records had changed."""
-    query = sa.select(table.c.started_at, table.c.changed).where(
-        table.c.sync == sync,
-        table.c.lane == Lane.SCHEDULED,
-        table.c.status == Status.SUCCEEDED,
-        sa.or_(*(table.c.started_at.between(*window) for window in windows)),
+def volumes(tx: Tx, sync: str, windows: list[tuple[datetime, datetime]]) -> list[tuple[datetime, int, bool]]:
+    """Of each run in the windows: its start, the changes that it settled, and if it was a good tick."""
+    is_good_tick = (table.c.lane == Lane.SCHEDULED) & (table.c.status == Status.SUCCEEDED)
+    query = sa.select(table.c.started_at, table.c.changed, is_good_tick).where(
+        table.c.sync == sync, sa.or_(*(table.c.started_at.between(*window) for window in windows))
     )
-    return [(at, changed) for at, changed in tx.execute(query)]
+    return [(at, changed, bool(is_good)) for at, changed, is_good in tx.execute(query)]
 
 
 def prune(tx: Tx, sync: str, before: datetime) -> None:

@@ -26,6 +26,8 @@ table = sa.Table(
     sa.Column("paused_by", sa.Text),
     sa.Column("settings", sa.JSON),
     sa.Column("proven_settings", sa.JSON),
+    sa.Column("resumed_at", Moment),
+    sa.Column("schedule_off_at", Moment),
 )
 
 
@@ -53,6 +55,9 @@ class Publication:
     """Connections and timings from the last valid tajo.yaml, without secrets. None if it lacks this sync."""
     proven_settings: dict[str, Any] | None = None
     """The last such settings that opened the published shop and account."""
+    resumed_at: datetime | None = None
+    schedule_off_at: datetime | None = None
+    """When a sensor found that someone had switched its Dagster schedule off."""
 
 
 def get(tx: Tx, sync: str) -> Publication:
@@ -71,3 +76,8 @@ def on_account(tx: Tx, account_id: str) -> list[Publication]:
 
 def change(tx: Tx, sync: str, **columns: object) -> None:
     upsert(tx, table, [{"sync": sync, **columns}])
+
+
+def change_if_paused_by(tx: Tx, sync: str, who: PausedBy, **columns: object) -> bool:
+    statement = table.update().where(table.c.sync == sync, table.c.paused_by == who)
+    return tx.execute(statement.values(**columns)).rowcount == 1

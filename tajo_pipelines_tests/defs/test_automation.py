@@ -1,16 +1,23 @@
 """Schedules and sensors, ticked by hand on the fake clock."""
 
-from datetime import UTC, datetime
+import re
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 
 import dagster as dg
 import pytest
+import yaml
 
 from tajo_pipelines.defs.build import definitions_of
+from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.operations import reconcile, running
+from tajo_pipelines.sandbox.faults import Status
 from tajo_pipelines.state.runs import Lane
 
+from ..engine.support import missing
 from ..health.failing import fail_runs
+from ..rules.samples import CHECKOUT
 from ..world import CONTACTS, ORDERS
 
 
@@ -23,7 +30,8 @@ def sense(world, instance):
         sensor = definitions_of(world.load).resolve_sensor_def(f"tajo_{name}")
         with dg.build_sensor_context(instance=instance, cursor=cursors.get(name)) as context:
             result = sensor(context)
-        assert "Judged 2 of 2" in result.skip_reason.skip_message
+        tick.requests = result.run_requests
+        assert result.run_requests or "Judged 2 of 2" in result.skip_reason.skip_message
         cursors[name] = result.cursor
         return {(event.asset_key.path[0], event.check_name): event for event in result.asset_events}
 
@@ -88,7 +96,7 @@ def test_the_failure_sensor_pings_the_heartbeat_until_a_rule_is_edited(world, se
 def test_the_freshness_sensor_alerts_at_minute_13_on_the_sync_that_never_ran(world, sense, webhook):
     webhook.listen_to(world)
     world.publish()
-    world.tick(CONTACTS, after_minutes=0)
+    world.tick(CONTACTS, after_minutes=60)
     sense("freshness")
     world.clock.advance(minutes=12)
     assert sense("freshness") == {}
@@ -160,3 +168,64 @@ def test_the_lease_sensor_recovers_a_killed_sweep_that_only_reported(world, inst
 
     assert instance.get_run_by_id(run_id).is_failure
     assert world.sweep(repair=False).finished_at
+
+
+def test_a_typo_is_alerted_with_its_line_stops_the_heartbeat_and_holds_no_opt_out_back(
+    world, instance, sense, schedule, webhook
+):
+    webhook.listen_to(world)
+    world.publish()
+    world.tick()
+    valid = world.config.read_text()
+    world.config.write_text(valid.replace("list_id", "lst_id"))
+    world.shop.update_customer(world.shop.customers_by_email["day0@example.com"].id, consent="UNSUBSCRIBED")
+
+    # Each of these builds the definitions anew, as after a restart.
+    sense("run_failure")
+    assert "lst_id" in schedule("sync_acme_contacts").skip_message
+    definitions = definitions_of(world.load)
+    with dg.build_sensor_context(instance=instance) as context:
+        [request] = definitions.resolve_sensor_def("tajo_opt_outs_sensor")(context).run_requests
+    definitions.resolve_job_def("tajo_opt_outs").execute_in_process(request.run_config, instance)
+
+    assert re.search(r"tajo.yaml:\d+.*Did you mean list_id", webhook.alerts[0]["message"])
+    assert (webhook.pings, world.account.contact("day0@example.com").email_blacklisted) == (0, True)
+    world.config.write_text(valid)
+    sense("run_failure")
+    assert (webhook.pings, webhook.titles[-1][:7]) == (1, "Cleared")
+
+
+@pytest.mark.long
+def test_a_six_hour_outage_ends_with_no_person_one_alert_and_one_all_clear(world, instance, sense, webhook):
+    webhook.listen_to(world)
+    starter = yaml.safe_load((CHECKOUT / "tajo.yaml").read_text())["syncs"][CONTACTS]
+    world.configure(health=starter["health"])
+    world.publish(CONTACTS)
+    world.tick()
+    ends_at = world.clock.now() + timedelta(hours=6)
+    world.sandbox.chaos = lambda call: Status(503) if call.service == "brevo" and call.at < ends_at else None
+    world.shop.update_customer(world.shop.customers_by_email["day0@example.com"].id, consent="UNSUBSCRIBED")
+    world.shop.add_customer()
+    probe = definitions_of(world.load).resolve_job_def("tajo_resume_after_outage")
+
+    while world.clock.now() < ends_at + timedelta(minutes=45):
+        world.clock.advance(minutes=15)
+        with suppress(TajoError):
+            running.require_runnable(world.sync())
+            world.tick(after_minutes=0)
+        for name in ("zero_records", "freshness", "run_failure"):
+            sense(name)
+        for request in sense.requests:
+            probe.execute_in_process(request.run_config, instance)
+
+    assert webhook.titles == [f"{word}: acme_contacts: sync_running" for word in ("Error", "Cleared")]
+    assert missing(world) == []
+
+
+def test_sensor_descriptions_state_the_configured_values(world):
+    world.configure(health={"pause_after_failures": 3, "zero_record_runs": 4, "freshness_hours": 6})
+    definitions = definitions_of(world.load)
+
+    assert "after 3 or 5 failures" in definitions.resolve_sensor_def("tajo_run_failure").description
+    assert "after 4 empty runs" in definitions.resolve_sensor_def("tajo_zero_records").description
+    assert "in 6 or 24 hours" in definitions.resolve_sensor_def("tajo_freshness").description

@@ -128,3 +128,18 @@ def test_a_run_works_with_each_step_in_a_process_of_its_own(live, monkeypatch):
 @pytest.mark.parametrize("name", ["workspace.yaml", "dagster.yaml"])
 def test_the_checkout_has_the_dagster_files_that_the_package_ships(name):
     assert (ROOT / name).read_text() == (resources.files("tajo_pipelines") / "defs" / name).read_text()
+
+
+def test_the_lineage_names_the_shop_the_account_and_each_columns_shopify_field(world):
+    specs = [spec for spec in definitions_of(world.load).resolve_all_asset_specs() if spec.partitions_def]
+    columns = {
+        (spec.key.path[1], column.name): column.description
+        for spec in specs
+        for column in spec.metadata["dagster/column_schema"].columns
+    }
+
+    assert all("acme.myshopify.com" in spec.description and "UTC day" in spec.description for spec in specs)
+    assert all("account **main**" in spec.description for spec in specs if spec.key.path[1] == "brevo")
+    assert all("From Shopify's `" in description for description in columns.values())
+    assert {("brevo", "ext_id"), ("brevo", "metaInfo")} <= columns.keys()
+    assert "`firstName`" in columns["brevo", "FIRSTNAME"]

@@ -6,21 +6,18 @@ import pytest
 from tajo_pipelines.defs import lanes, launch, private
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.health.activity import rule_published
+from tajo_pipelines.health.watch import watch
 from tajo_pipelines.operations import running
 from tajo_pipelines.sandbox.faults import BlankPage, Status
 from tajo_pipelines.state.runs import Lane
 
-from ..engine.support import missing
+from ..engine.support import missing, nth_write, once
 from ..orders.shopping import fired
 from ..orders.shopping import in_brevo as in_brevo_order
-from ..world import ORDERS
+from ..world import CONTACTS, ORDERS
 from .conftest import SOURCE, TARGET
-
-
-def marked(world, instance, key=TARGET):
-    """The filled partitions, by their number."""
-    filled = instance.get_materialized_partitions(key)
-    return [number for number, day in enumerate(world.days) if str(day) in filled]
+from .looking import latest_check, marked, shown_for
 
 
 def in_brevo(world):
@@ -36,11 +33,6 @@ def failure_of(result):
     return result.get_step_failure_events()[0].step_failure_data.user_failure_data.description
 
 
-def latest_check(instance, asset, name):
-    key = dg.AssetCheckKey(asset, name)
-    return instance.event_log_storage.get_latest_asset_check_execution_by_key([key])[key].evaluation
-
-
 def test_a_tick_fills_its_days_and_shows_counts_lane_cursor_and_calls(world, instance):
     world.publish()
 
@@ -48,15 +40,13 @@ def test_a_tick_fills_its_days_and_shows_counts_lane_cursor_and_calls(world, ins
 
     assert error is None
     assert marked(world, instance) == marked(world, instance, SOURCE) == in_brevo(world) == [0, 1, 2, 3, 4, 5]
-    shown = instance.get_latest_materialization_event(TARGET).asset_materialization.metadata
-    assert {name: shown[name].value for name in ("lane", "delivered", "cursor before", "cursor after")} == {
-        "lane": "scheduled",
-        "delivered": 6,
-        "cursor before": "none",
-        "cursor after": f"{world.days[5]}T12:00:00Z",
-    }
-    assert shown["Brevo writes"].value == len(world.sandbox.writes())
-    assert shown["Shopify calls"].value == len(world.sandbox.calls("shopify"))
+    shown = shown_for(instance, world.days[5])
+    assert (shown["lane"], shown["this run"]) == ("scheduled", "Read 6: 6 delivered.")
+    assert shown["changes were delivered up to"] == "none"
+    assert shown["changes are now delivered up to"] == f"{world.days[5]}T12:00:00Z"
+    assert shown["Brevo writes"] == len(world.sandbox.writes())
+    assert shown["Shopify calls"] == len(world.sandbox.calls("shopify"))
+    assert "Settled: 6 delivered." in [entry.user_message for entry in instance.all_logs(run.run_id)]
     assert instance.get_run_by_id(run.run_id).tags["tajo/acme_contacts"] == "6 delivered"
     assert latest_check(instance, TARGET, "counts_add_up").passed
 
@@ -83,18 +73,24 @@ def test_a_backfill_marks_its_range_and_a_test_batch_does_not(world, instance):
     assert (in_brevo(world), marked(world, instance)) == ([1, 2, 4], [1, 2])
 
 
-def test_the_first_orders_tick_claims_no_day(world, instance):
+def test_the_first_orders_tick_shows_that_it_ran_and_claims_no_day(world, instance):
     world.publish()
 
     assert launch.tick(world.sync(ORDERS))[1] is None
-    assert marked(world, instance, dg.AssetKey([ORDERS, "brevo", "orders"])) == []
+    key = dg.AssetKey([ORDERS, "brevo", "orders"])
+    assert marked(world, instance, key) == []
+    shown = instance.get_latest_materialization_event(key).asset_materialization.metadata
+    assert "until you backfill it" in shown["note"].value
+    assert "changed since" in launch.sweep(world.sync(ORDERS), repair=True).note
 
 
 def test_a_copy_of_a_scheduled_run_is_on_the_manual_lane(world, instance):
     world.publish()
     tags = lanes.scheduled_tags(world.sync()) | {lanes.TICK_TAG: "another run's id"}
 
-    assert execute(world, instance, tags).success
+    result = execute(world, instance, tags)
+
+    assert (result.success, instance.get_run_by_id(result.run_id).tags["tajo/lane"]) == (True, "manual")
     assert world.tick().cursor_before is None
 
 
@@ -114,15 +110,49 @@ def test_on_a_held_lease_a_tick_is_skipped_and_a_backfill_fails(world, instance)
 
     assert (skipped.status, no_error, error.code) == ("skipped", None, "collision")
     assert world.sandbox.writes() == marked(world, instance) == []
+    assert instance.get_run_by_id(skipped.run_id).tags["tajo/acme_contacts"].startswith("skipped")
 
 
-def test_the_brevo_asset_alone_says_to_select_both(world, instance):
+def test_the_brevo_asset_alone_reads_its_days_and_delivers_them(world, instance):
     world.publish()
 
-    result = execute(world, instance, {}, partition_key=str(world.days[0]), asset_selection=[TARGET])
+    result = execute(world, instance, {}, partition_key=str(world.days[1]), asset_selection=[TARGET])
 
-    assert "Select both assets" in failure_of(result)
-    assert world.sandbox.log == []
+    assert (result.success, in_brevo(world), marked(world, instance)) == (True, [1], [1])
+
+
+@pytest.mark.parametrize(("ends_after", "is_delivered"), [(100, True), (3_600, False)])
+def test_a_backfill_waits_a_bounded_time_for_a_tick_to_end(world, ends_after, is_delivered):
+    world.publish()
+    tick, began_at = running.begin(world.sync(), "tick", Lane.SCHEDULED, world.is_alive), world.clock.now()
+
+    def sleep(seconds):
+        world.clock.advance(seconds=seconds)
+        if (world.clock.now() - began_at).total_seconds() >= ends_after:
+            tick.finish()
+
+    world.clock.sleep = sleep
+    _, error = launch.backfill(world.sync(), Request((world.days[0], world.days[0])))
+
+    assert (in_brevo(world), error and error.code) == (([0], None) if is_delivered else ([], "collision"))
+    assert (world.clock.now() - began_at).total_seconds() < 800
+
+
+@pytest.mark.parametrize("edit", ["list_id: 8", "lst_id: 7"])
+def test_a_rule_that_is_edited_during_a_run_gives_no_all_clear(world, instance, webhook, edit):
+    webhook.listen_to(world)
+    world.publish()
+    sync = world.sync()
+
+    def edit_and_notice():
+        world.config.write_text(world.config.read_text().replace("list_id: 7", edit))
+        watch(world.load().sync(CONTACTS), [rule_published])
+
+    once(world, nth_write(world, 1), edit_and_notice)
+    launch.tick(sync)
+
+    assert webhook.titles == ["Error: acme_contacts: rule_published"]
+    assert not latest_check(instance, TARGET, "rule_published").passed
 
 
 def test_an_unreadable_scan_fails_the_run_and_its_blocking_check(world, instance):
@@ -179,7 +209,7 @@ def test_checks_alone_take_no_lease_and_make_no_call(world, instance):
 
     result = definitions.resolve_job_def("checks").execute_in_process(instance=instance)
 
-    assert [(e.check_name, e.passed) for e in result.get_asset_check_evaluations()] == [("fresh", False)]
+    assert [(e.check_name, e.passed) for e in result.get_asset_check_evaluations()] == [("fresh", True)]
     assert world.sandbox.log == []
 
 

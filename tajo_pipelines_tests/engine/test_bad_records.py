@@ -80,7 +80,7 @@ def test_a_bad_order_is_rejected_and_the_rest_go_on(world):
 def test_a_fault_in_our_own_mapping_is_called_ours_and_quotes_no_value(world, monkeypatch):
     bad, _ = start_with_backlog(world, CONTACTS, 2)
     world.shop.update_customer(bad, last_name="Secret")
-    faulty = fields.Field("text", "", lambda customer: {"Marlow": "Marlow"}[customer.last_name])
+    faulty = fields.Field("text", "", "lastName", lambda customer: {"Marlow": "Marlow"}[customer.last_name])
     monkeypatch.setitem(fields.FIELDS, "last_name", faulty)
 
     world.tick()

@@ -6,6 +6,8 @@ from datetime import timedelta
 
 import pytest
 
+from tajo_pipelines.health.checks import judge
+
 from ..world import CONTACTS, ORDERS
 from .support import missing
 
@@ -69,7 +71,7 @@ SHOPS = {
 @pytest.mark.timeout(0 if "INTERVAL_MINUTES" in os.environ else None)
 @pytest.mark.long
 @pytest.mark.parametrize(("per_interval", "per_call", "is_day_granular"), SHOPS.values(), ids=SHOPS)
-def test_thirty_days_give_no_false_unreadable_and_no_pause(world, per_interval, per_call, is_day_granular):
+def test_thirty_days_give_no_false_alarm_and_no_pause(world, per_interval, per_call, is_day_granular):
     world.sandbox.keep_bodies, world.shop.day_granular_customers = False, is_day_granular
     for name in (CONTACTS, ORDERS):
         world.configure(name, read={"page_size": 50 if "INTERVAL_MINUTES" in os.environ else 10})
@@ -82,6 +84,10 @@ def test_thirty_days_give_no_false_unreadable_and_no_pause(world, per_interval, 
         trade.pass_an_interval()
         verdicts |= {world.tick(name, after_minutes=0).witness for name in (CONTACTS, ORDERS)}
         world.sandbox.log.clear()
+        for name in (CONTACTS, ORDERS):
+            failed = {check for check, verdict in judge(world.sync(name)).items() if not verdict.passed}
+            # Nothing sweeps here, and ten empty runs in a row are meant to warn.
+            assert failed <= {"brevo_matches", "records_arriving"}
 
     assert verdicts == {"agreed", "quiet"} if not per_call else trade.deleted and "agreed" in verdicts
     world.sandbox.on_call = None

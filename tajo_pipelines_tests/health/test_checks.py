@@ -1,9 +1,11 @@
 """Each check passes on a sound sync, and fails on the fault that it is for."""
 
+from contextlib import suppress
+
 import pytest
 
-from tajo_pipelines.errors import Stop, Unreadable
-from tajo_pipelines.health import pause
+from tajo_pipelines.errors import BudgetSpent, Stop, Unreadable
+from tajo_pipelines.health import alerts, pause
 from tajo_pipelines.health.checks import judge
 from tajo_pipelines.operations import recover, running
 from tajo_pipelines.sandbox.faults import BlankPage, Status
@@ -55,7 +57,9 @@ def test_sync_running_warns_of_a_failure_and_shows_a_paused_syncs_last_error(wor
 def test_read_complete_fails_on_a_dead_token(world, ada):
     fail_runs(world, 1)
 
-    assert "Shopify refused" in failing(world)["read_complete"].actual
+    assert (
+        "Shopify refused the access token from SHOPIFY_ACCESS_TOKEN" in failing(world)["read_complete"].actual
+    )
 
 
 def test_read_complete_shows_the_count_against_what_was_listed(world, ada):
@@ -120,6 +124,8 @@ def test_fresh_fails_for_a_sync_that_never_ran_whatever_its_neighbour_does(world
     world.publish()
     world.tick(CONTACTS)
     world.backfill(ORDERS)
+    assert failing(world, ORDERS) == {}
+    world.clock.advance(minutes=31)
 
     assert "fresh" not in failing(world, CONTACTS)
     assert "fresh" in failing(world, ORDERS)
@@ -139,6 +145,9 @@ def test_fresh_fails_while_runs_succeed_but_the_cursor_lags(world):
     world.shop.seed(customers=60, plain=True)
     world.publish()
     world.tick()
+    assert "fresh" not in failing(world)
+    assert "Working through a backlog" in judge(world.sync())["delivering"].actual
+    world.tick(after_minutes=24 * 60)
 
     assert "backlog" in failing(world)["fresh"].summary
 
@@ -150,9 +159,10 @@ def test_ten_empty_runs_warn_for_contacts_but_not_for_orders(world, ada):
 
     world.tick()
     for _ in range(10):
-        world.tick(ORDERS)
+        world.tick(ORDERS, after_minutes=1)
     assert list(failing(world)) == ["records_arriving"]
     assert failing(world, ORDERS) == {}
+    assert "without an order" in judge(world.sync(ORDERS))["records_arriving"].actual
 
     world.shop.add_customer()
     world.tick()
@@ -206,3 +216,65 @@ def test_a_failed_sweep_never_pauses_the_sync(world, ada):
             world.sweep()
 
     assert not pause.enforce(world.sync())
+
+
+@pytest.mark.parametrize("service", ["brevo", "shopify"])
+def test_delivering_fails_after_three_runs_that_met_only_429s(world, ada, service):
+    world.shop.update_customer(ada, consent="UNSUBSCRIBED")
+    world.sandbox.fail(service, Status(429, headers={"retry-after": 600}), times=None)
+
+    is_red = []
+    for _ in range(3):
+        with suppress(BudgetSpent):
+            world.tick()
+        is_red.append("delivering" in failing(world))
+    assert (is_red, failing(world)["delivering"].severity) == ([False, False, True], "error")
+    world.sandbox.heal()
+    world.tick()
+
+    assert failing(world) == {}
+
+
+def test_delivering_fails_when_an_order_stays_in_doubt_while_others_go(world, ada):
+    world.sandbox.fail("brevo", Status(503), path="/orders", method="GET", times=None)
+    world.sandbox.fail("brevo", Status(504), path="/orders/status")
+
+    for _ in range(5):
+        world.shop.add_order(ada)
+        world.tick(ORDERS)
+
+    assert "in doubt since" in failing(world, ORDERS)["delivering"].actual
+
+
+def test_delivering_warns_after_three_intervals_with_no_run_unless_a_backfill_is_at_work(world, ada):
+    world.clock.advance(minutes=50)
+    assert failing(world)["delivering"].severity == "warning"
+
+    running.begin(world.sync(), "backfill", Lane.MANUAL, world.is_alive)
+
+    assert "delivering" not in failing(world)
+
+
+def test_volume_counts_the_changes_that_a_backfill_or_a_failed_run_settled(world, ada):
+    world.tick(after_minutes=7 * 60)
+    world.shop.add_customer()
+    world.backfill()
+    for _ in range(3):
+        world.shop.add_customer()
+    world.sandbox.fail("brevo", Status(402), method="POST", after=2)
+    with pytest.raises(Stop):
+        world.tick()
+    world.tick()
+
+    assert "last 6 h: 4." in judge(world.sync())["usual_volume"].actual
+
+
+def test_an_alert_that_cannot_be_sent_fails_a_check(world, ada, webhook):
+    webhook.listen_to(world)
+    webhook.is_down = True
+    fail_runs(world, 5)
+
+    assert "could not be sent: 1" in failing(world)["alerts_sent"].actual
+    webhook.is_down = False
+    alerts.send(world.project.host)
+    assert "alerts_sent" not in failing(world)

@@ -245,11 +245,13 @@ def test_an_order_stays_confirmed_while_it_is_filtered(started):
     assert len(entries(world)) == 1
 
 
-def test_a_backfill_after_the_buyer_moved_sends_nothing_again(started):
+@pytest.mark.parametrize("is_touched", [False, True])
+def test_a_backfill_after_the_buyer_moved_sends_nothing_again(started, is_touched):
     world = started
     [order] = add_history(world, 1)
     world.backfill(ORDERS)
     world.shop.update_customer(world.shop.orders[order].customer_id, email="moved@example.com")
+    world.shop.update_order(order, fulfillment_status="FULFILLED", touch=is_touched)
 
     world.backfill(ORDERS)
 

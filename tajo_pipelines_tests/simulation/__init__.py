@@ -4,5 +4,5 @@
     python -m tajo_pipelines_tests.simulation --seeds 17        one seed, with its trace
 
 story.py, people.py, stoppages.py and weather.py decide what happens. oracle.py, opt_outs.py and versions.py
-judge each call, waiting.py each tick, and ending.py the end state.
+judge each call, waiting.py each tick, silence.py each round, and ending.py the end state.
 """

@@ -7,7 +7,15 @@ from ..world import CONTACTS, LIST_ID
 from .people import ADDRESSES
 from .waiting import only_blocks
 
-NAMES = ("draft", "draft", "attribute deleted", "out of credits", "failing contact", "paused by a person")
+NAMES = (
+    "draft",
+    "draft",
+    "attribute deleted",
+    "out of credits",
+    "failing contact",
+    "paused by a person",
+    "throttled",
+)
 
 
 class Stoppages:
@@ -38,6 +46,8 @@ class Stoppages:
             self.current = self._failing = None
 
     def fault_for(self, call):
+        if self.current == "throttled" and call.service == "brevo":
+            return faults.Status(429)
         if call.service != "brevo" or call.method == "GET" or not call.path.startswith("/contacts"):
             return None
         if self.current == "out of credits" and call.method == "POST":

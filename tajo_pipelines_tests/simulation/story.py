@@ -12,6 +12,7 @@ from ..world import CONTACTS, ORDERS, Crash
 from . import ending, weather
 from .oracle import Oracle, Worker, snapshot
 from .people import IN_BREVO, IN_SHOPIFY, People
+from .silence import Silence
 from .stoppages import Stoppages
 from .trace import Broken, Trace
 
@@ -37,6 +38,7 @@ class Story:
         self.oracle = Oracle(world, self.trace)
         self.people = People(world, rng, self.trace, self.oracle)
         self._stoppages = Stoppages(world, rng, self.trace)
+        self._silence = Silence(world, self.oracle)
         self.tally = Counter()
         # Each seed has only some kinds of trouble, which finds more than all of them at once.
         self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + [
@@ -97,6 +99,7 @@ class Story:
             world.clock.advance(seconds=rng.choice((0, 1, 200)))
             self._deed()
         world.clock.advance(minutes=rng.choice((0, 1, 15, 15, 15, 90, 1500)))
+        self.tally["changes left waiting"] += self._silence.check()
 
     def _calm_down(self):
         self.trace.note("The faults stop.")
@@ -193,6 +196,8 @@ class Story:
         self.oracle.after_run(run, has_ended_itself=not (run.is_dead or isinstance(error, LeaseLost)))
         if run.was_lied_to:
             self._lied_to.add(name)
+        if run.job == "tick" and not self._runs:
+            self._silence.after_tick(name, is_whole)
         if run.job == "tick" and is_whole:
             run.was_lied_to = name in self._lied_to
             self._lied_to.discard(name)
@@ -229,6 +234,7 @@ class Story:
         if self._happens("fault", 1 + 3 * is_write):
             run.met_fault = True
             return self._rng.choice(weather.FAULTS[call.service])
+        run.met_fault |= self._stoppages.current == "throttled"
         return self._stoppages.fault_for(call)
 
     def _after_call(self, call):

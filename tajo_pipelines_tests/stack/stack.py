@@ -88,6 +88,15 @@ class Stack:
 
         return wait_for(ending)
 
+    def re_execute(self, run_id, strategy):
+        """Launch it as the run's page does, and return how it ended."""
+        mutation = """mutation($params: ReexecutionParams) { r: launchRunReexecution(reexecutionParams: $params) {
+          ... on LaunchRunSuccess { run { id } } ... on PythonError { message } } }"""
+        launched = self.ask(mutation, params={"parentRunId": run_id, "strategy": strategy})["r"]
+        assert "run" in launched, launched
+        ended = {"runIds": [launched["run"]["id"]], "statuses": ["SUCCESS", "FAILURE"]}
+        return wait_for(lambda: self.runs(**ended))[0]["status"]
+
     def runs(self, **filter_):
         query = """query($filter: RunsFilter) { runsOrError(filter: $filter) {
           ... on Runs { results { id status } } } }"""

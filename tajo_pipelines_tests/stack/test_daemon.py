@@ -98,6 +98,8 @@ def test_an_ordinary_crash_resumes_by_itself_and_one_in_an_address_change_waits(
     assert webhook.alerts == []
 
     stack.switch_off(JOB)
+    wait_for(lambda: webhook.alerts)
+    assert "switched off in Dagster" in webhook.alerts.pop()["message"]
     wait_for(lambda: not stack.runs(statuses=["QUEUED", "STARTING", "STARTED"]))
     live.shop.update_customer(live.ada, email="augusta@example.com")
     kill_a_tick_at_its_write(live)
@@ -113,3 +115,19 @@ def test_an_ordinary_crash_resumes_by_itself_and_one_in_an_address_change_waits(
     assert len(live.sandbox.calls("brevo", "PUT")) == 2
     wait_for(lambda: len(webhook.alerts) == 2)
     assert webhook.titles == [f"{word}: acme_contacts: lease_sound" for word in ("Error", "Cleared")]
+
+    assert live.tajo("publish", CONTACTS).code == 0
+    assert stack.schedule(JOB)["status"] == "RUNNING"
+
+
+@pytest.mark.slow
+@pytest.mark.long
+def test_started_with_a_typo_in_the_file_it_alerts_and_delivers_opt_outs(live, stack, webhook):
+    live.config.write_text(live.config.read_text().replace("list_id", "lst_id"))
+    live.shop.update_customer(live.ada, consent="UNSUBSCRIBED")
+
+    stack.start([BIN / "tajo", "up", "--port", str(stack.port)], live.folder, live.environ)
+
+    wait_for(lambda: live.account.contact("ada@example.com").email_blacklisted)
+    assert "Did you mean list_id" in wait_for(lambda: webhook.alerts)[0]["message"]
+    assert webhook.pings == 0

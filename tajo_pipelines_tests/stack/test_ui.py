@@ -8,6 +8,8 @@ from datetime import timedelta
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tajo_pipelines.sandbox.faults import Status
+
 from ..health.failing import fail_runs
 from ..live import BIN, wait_for
 from ..world import CONTACTS, ORDERS
@@ -46,7 +48,7 @@ def stack(live):
     with Stack(live.folder) as stack:
         stack.start([BIN / "tajo", "up", "--port", str(stack.port)], live.folder, live.environ)
         stack.await_ready()
-        # A backfill that met a tick at the lease would fail, as it should.
+        # So that only the tests' own runs fill partitions.
         for job in ("sync", "sweep"):
             stack.switch_off(f"{job}_{ORDERS}")
         live.publish()
@@ -94,3 +96,35 @@ def test_in_a_browser_a_backfill_fills_the_lineage_and_a_paused_sync_shows_its_e
     page.get_by_text("sync_running", exact=True).first.click()
     expect(page.get_by_text(re.compile("Its last 5 runs failed.*Shopify refused")).first).to_be_visible()
     page.screenshot(path=live.folder / "paused.png")
+
+
+@pytest.mark.slow
+@pytest.mark.long
+def test_in_a_browser_a_day_shows_its_totals_the_brevo_asset_runs_alone_and_a_command_is_re_executed(
+    live, stack, page
+):
+    yesterday, target = live.days[-2], ASSETS[1]
+    for consent in ("SUBSCRIBED", "UNSUBSCRIBED"):
+        live.shop.add_order(live.shop.add_customer(consent=consent), at=live.clock.now() - timedelta(days=1))
+    live.sandbox.fail("brevo", Status(402), path="/orders/status/batch")
+    failed = live.tajo("backfill", ORDERS, "--from", live.days[-3], "--to", yesterday, "--json").json
+    assert failed["status"] == "failed"
+
+    page.goto(f"{stack.url}/runs/{failed['run_id']}")
+    page.get_by_role("button", name=re.compile("^Re-execute (all|from failure)")).click()
+    wait_for(lambda: stack.filled(target) == live.days[-3:-1])
+    assert stack.re_execute(failed["run_id"], "FROM_FAILURE") == "SUCCESS"
+    assert stack.re_execute(failed["run_id"], "ALL_STEPS") == "SUCCESS"
+
+    page.goto(f"{stack.url}/assets/{target}?view=partitions&partition={yesterday}")
+    for name, count in {"read": 3, "delivered": 2, "filtered: no_consent": 1}.items():
+        row = page.get_by_role("row").filter(has=page.get_by_text(name, exact=True))
+        expect(row.get_by_text(str(count), exact=True)).to_be_visible()
+    page.screenshot(path=live.folder / "partition.png")
+    assert days_in_brevo(live) == [live.days[-3], yesterday, yesterday]
+
+    page.get_by_role("button", name=re.compile("^Materialize")).first.click()
+    page.get_by_role("dialog").get_by_text("All", exact=True).click()
+    page.get_by_role("button", name=re.compile("^Launch")).click()
+    wait_for(lambda: stack.filled(target) == live.days)
+    assert len(live.account.order_entries) == 10

@@ -72,13 +72,14 @@ class BlockWriter:
         self._list_ids = list_ids
 
     def plan(self, todo: Sequence[Delivery[DesiredContact]], room: Room) -> Plan:
-        connection, now = self._connection, self._connection.sync.clock.now()
+        connection = self._connection
         group = todo[: room.records_at(connection.brevo.pacer.recall(CONTACTS))]
         # Before the look-up, so that it comes after the end of every write that is not listed here.
         with connection.sync.db.read() as tx:
             in_flight, importing = self._open_writes(tx, [delivery.record_id for delivery in group])
         lookup = ContactLookup(connection, partial(self._directory.find, ahead=len(todo)))
         found = lookup.fetch([delivery.item.desired for delivery in group])
+        now = connection.brevo_time()
         results, writes, addresses = {}, [], set()
         for delivery, view in zip(group, found.views, strict=True):
             id_, blocks = delivery.record_id, delivery.progress or 0

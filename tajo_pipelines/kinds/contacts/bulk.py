@@ -108,7 +108,7 @@ class Importer:
         }
         listed = self._directory.find(list(new), fewest=fewest) if len(new) >= fewest else None
         rows: list[Row] = []
-        size, now = 0, self._sync.clock.now()
+        size, now = 0, self._connection.brevo_time()
         for address in (address for address in new if listed is not None and address not in listed):
             delivery = new[address]
             withdrawn_at = people.withdrawn_at.get(delivery.record_id, {})
@@ -125,7 +125,7 @@ class Importer:
     def _write_of(self, rows: list[Row]) -> Write:
         name, account_id = self._sync.name, self._connection.account_id
         sent = OpenImport(sent_at=self._sync.clock.now())
-        due = {"due_at": sent.sent_at + seconds(self._rule.bulk.give_up_seconds)}
+        due = {"due_at": self._connection.brevo_time() + seconds(self._rule.bulk.give_up_seconds)}
         deliveries, intents = [delivery for delivery, _ in rows], [step.intent for _, step in rows]
 
         def claim(tx: Tx) -> bool:

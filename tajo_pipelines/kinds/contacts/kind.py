@@ -29,6 +29,8 @@ from tajo_pipelines.kinds.contacts.writer import ContactsWriter
 from tajo_pipelines.shopify.source import Node, Source
 
 _IMPORTED_PER_SECOND = 300
+_EMAIL_CONSENT = "defaultEmailAddress.marketingState"
+_SMS_CONSENT = "defaultPhoneNumber.smsMarketingConsent.state"
 _OWN_TYPES = {
     "total_spent": "decimal",
     "orders_count": "integer",
@@ -41,12 +43,16 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
     name = "contacts"
     rule_type = ContactsRule
     source_columns = (
-        Column("id", "text", "Shopify's global id"),
-        Column("email", "text", "Email address"),
-        Column("email_consent", "text", "Shopify's marketing state, such as SUBSCRIBED"),
-        Column("sms_consent", "text", "The same for SMS"),
-        *(Column(name, _OWN_TYPES.get(name, "text"), field.description) for name, field in FIELDS.items()),
+        Column("id", "text", "Shopify's global id", "id"),
+        Column("email", "text", "Email address", "defaultEmailAddress.emailAddress"),
+        Column("email_consent", "text", "Shopify's marketing state, such as SUBSCRIBED", _EMAIL_CONSENT),
+        Column("sms_consent", "text", "The same for SMS", _SMS_CONSENT),
+        *(
+            Column(name, _OWN_TYPES.get(name, "text"), field.description, field.origin)
+            for name, field in FIELDS.items()
+        ),
     )
+    holds = "A contact for each subscriber, on the sync's list. Whoever opts out is blocked and taken off it."
     sends_history = True
     has_opt_outs = True
     zero_record_runs = 10
@@ -79,12 +85,25 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
 
     def target_columns(self, rule: ContactsRule) -> Sequence[Column]:
         return (
-            Column("email", "text", "The customer's address, in lower case"),
-            Column("emailBlacklisted", "boolean", "Follows email consent; another's block is never lifted"),
-            Column("smsBlacklisted", "boolean", "Follows SMS consent in the same way"),
-            Column("listIds", "list", f"Subscribers are on list {rule.list_id}"),
+            Column(
+                "email", "text", "The customer's address, in lower case", "defaultEmailAddress.emailAddress"
+            ),
+            Column(
+                "ext_id",
+                "text",
+                "`shopify-` and the customer's id, set when a contact is created singly",
+                "id",
+            ),
+            Column(
+                "emailBlacklisted",
+                "boolean",
+                "Follows email consent; another's block is never lifted",
+                _EMAIL_CONSENT,
+            ),
+            Column("smsBlacklisted", "boolean", "Follows SMS consent in the same way", _SMS_CONSENT),
+            Column("listIds", "list", f"Subscribers are on list {rule.list_id}", _EMAIL_CONSENT),
             *(
-                Column(name, FIELDS[f].brevo_type, FIELDS[f].description)
+                Column(name, FIELDS[f].brevo_type, FIELDS[f].description, FIELDS[f].origin)
                 for name, f in rule.attributes.items()
             ),
         )

@@ -74,7 +74,7 @@ class ContactsWriter:
         so_far: list[Progress] = [delivery.progress or Progress(delivery.item.desired) for delivery in group]
         examined = {progress.desired.customer_id for progress in so_far if progress.needs_statistics}
         found = lookup.fetch([progress.desired for progress in so_far], with_statistics=examined)
-        now = self._sync.clock.now()
+        now = self._connection.brevo_time()
         answers: dict[str, Result | Progress] = {}
         saves: list[SaveState] = found.saves
         writes: list[Write] = []

@@ -113,7 +113,7 @@ class Buyers:
                 else:
                     results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, "contact_deleted"))
             elif view.here and view.here.state.address not in writes:
-                step = _creation(buyer, view.here, now)
+                step = _creation(buyer, view.here, self._connection.brevo_time())
                 writes[step.intent.address] = write_of(
                     step, group, account_id, request=step, is_preparation=True
                 )

@@ -173,6 +173,7 @@ def _landed(state: RecordState, key: Reservation, entry: StoredOrder) -> RecordS
     held = state._replace(
         confirmed_hash=key.payload_hash or OVERWRITTEN,
         summary=key.summary or summary_of_entry(entry),
+        content_hash=None,
         written_at=key.reserved_at,
         receipt=None,
     )

@@ -45,20 +45,27 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
     name = "orders"
     rule_type = OrdersRule
     source_columns = (
-        Column("id", "text", "Shopify's global id"),
-        Column("name", "text", "The number that people see, such as #1001"),
-        Column("customer_id", "text", "The buyer's global id; empty for a guest"),
-        Column("email", "text", "The address on the order"),
-        Column("status", "text", "The financial status in lower case, or cancelled"),
-        Column("amount", "decimal", _AMOUNT),
-        Column("currency", "text", "The shop's currency when the order was placed"),
-        Column("lines", "integer", "Number of line items"),
-        Column("is_test", "boolean", "A test order"),
-        Column("created_at", "datetime", "When it was placed"),
-        Column("updated_at", "datetime", "When it last changed"),
+        Column("id", "text", "Shopify's global id", "id"),
+        Column("name", "text", "The number that people see, such as #1001", "name"),
+        Column("customer_id", "text", "The buyer's global id; empty for a guest", "customer.id"),
+        Column("email", "text", "The address on the order", "email"),
+        Column(
+            "status",
+            "text",
+            "The financial status in lower case, or cancelled",
+            "displayFinancialStatus, cancelledAt",
+        ),
+        Column("amount", "decimal", _AMOUNT, "totalReceivedSet, totalRefundedSet, currentTotalPriceSet"),
+        Column("currency", "text", "The shop's currency when the order was placed", "currencyCode"),
+        Column("lines", "integer", "Number of line items", "lineItems"),
+        Column("is_test", "boolean", "A test order", "test"),
+        Column("created_at", "datetime", "When it was placed", "createdAt"),
+        Column("updated_at", "datetime", "When it last changed", "updatedAt"),
     )
+    holds = "Each order with its status, amount and lines. A backfill sends those from before the first run."
     sends_history = False
     is_appended = True
+    quiet_is_normal = "many shops go hours or days without an order"
     reasons = REASONS
     differences = (*COMMON_DIFFERENCES, ORDER_NOT_STORED, CONTACT_DELETED)
     explainer = OrdersExplainer
@@ -92,15 +99,36 @@ class Orders(Kind[OrdersRule, DesiredOrder]):
 
     def target_columns(self, rule: OrdersRule) -> Sequence[Column]:
         return (
-            Column("id", "text", "Shopify's id, as in the admin's address bar"),
-            Column("identifiers.email_id", "text", "The customer's current address"),
-            Column("status", "text", "paid, pending, refunded, partially_refunded, cancelled and so on"),
-            Column("amount", "float", _AMOUNT),
-            Column("products", "list", "Product, variant, quantity and unit price of each line"),
-            Column("coupons", "list", "Discount codes"),
-            Column("billing", "object", "Billing address and payment method"),
-            Column("createdAt", "datetime", "The date of the sale"),
-            Column("updatedAt", "datetime", "When it last changed"),
+            Column("id", "text", "Shopify's id, as in the admin's address bar", "id"),
+            Column(
+                "identifiers.email_id",
+                "text",
+                "The customer's current address",
+                "customer.defaultEmailAddress.emailAddress, email",
+            ),
+            Column(
+                "status",
+                "text",
+                "paid, pending, refunded, partially_refunded, cancelled and so on",
+                "displayFinancialStatus, cancelledAt",
+            ),
+            Column("amount", "float", _AMOUNT, "totalReceivedSet, totalRefundedSet, currentTotalPriceSet"),
+            Column("products", "list", "Product, variant, quantity and unit price of each line", "lineItems"),
+            Column("coupons", "list", "Discount codes", "discountCodes"),
+            Column(
+                "billing",
+                "object",
+                "Billing address and payment method",
+                "billingAddress, paymentGatewayNames",
+            ),
+            Column(
+                "metaInfo",
+                "object",
+                "The order's name, such as #1001, and its currency",
+                "name, currencyCode",
+            ),
+            Column("createdAt", "datetime", "The date of the sale", "createdAt, processedAt"),
+            Column("updatedAt", "datetime", "When it last changed", "updatedAt"),
         )
 
     def target_problems(self, rule: OrdersRule, connection: Connection) -> list[TajoError]:

@@ -10,7 +10,7 @@ from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import usable_address
 from tajo_pipelines.brevo.client import number
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.items import Delivery, Item, payload_hash
+from tajo_pipelines.engine.items import Delivery, Item, fingerprint, payload_hash
 from tajo_pipelines.kinds.orders.receipts import summary_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Line, Order
@@ -86,6 +86,8 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
     # Shopify moves `updatedAt` for notes and tags too, which are no reason to write.
     # The None is part of every hash that is already stored.
     hashed = payload_hash(None, order.currency_code, payload)
+    # An entry belongs to a contact, and stays with it when the customer's address changes.
+    content = fingerprint(payload | {"identifiers": order.customer.id if order.customer else email})
     payload["updatedAt"] = stamp(order.updated_at)
     desired = DesiredOrder(
         created_at=order.created_at,
@@ -104,6 +106,7 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
         hashed,
         filtered,
         summary=summary,
+        content_hash=content,
         is_corrected_anyway=not order.test,
     )
 

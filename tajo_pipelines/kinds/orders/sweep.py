@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from tajo_pipelines.audience.differences import CONTACT_DELETED
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
-from tajo_pipelines.clock import seconds
+from tajo_pipelines.clock import seconds, stamp
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Chunk, Item
 from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Sweep
@@ -115,7 +115,14 @@ class OrdersSweep:
     def _unconfirm(self, record_ids: list[str]) -> None:
         """Not even a repair sends a confirmed order again."""
         with self._sweep.lease.write() as tx:
-            records.change(tx, self._sweep.record_scope, record_ids, confirmed_hash=OVERWRITTEN, summary=None)
+            records.change(
+                tx,
+                self._sweep.record_scope,
+                record_ids,
+                confirmed_hash=OVERWRITTEN,
+                summary=None,
+                content_hash=None,
+            )
 
     def _give_up(self, record_ids: list[str]) -> None:
         sweep = self._sweep
@@ -136,9 +143,14 @@ class OrdersSweep:
         with sweep.sync.db.read() as tx:
             cursor = cursors.get(tx, sweep.sync.name, Lane.SCHEDULED)
         if cursor.began_at is None:
+            sweep.progress.note = "The schedule has not run yet, so there are no orders of its to compare."
             return sweep.move_on()
         since = max(
             cursor.began_at, sweep.previous.began_at - _RESCAN_OVERLAP if sweep.previous else cursor.began_at
+        )
+        sweep.progress.note = (
+            f"It compares the orders that changed since {stamp(since)}. "
+            "Older ones are read back once, after a backfill sends them."
         )
         polled_since = lanes.next_since(cursor, seconds(self._rule.read.overlap_seconds)) or cursor.began_at
         for items, read_at in sweep.walk(search.updated_between(since, None), "UPDATED_AT"):

@@ -12,6 +12,7 @@ def upgrade() -> None:
     op.add_column("tajo_ledger", sa.Column("summary", sa.Text()))
     op.add_column("tajo_ledger", sa.Column("ended_at", sa.Double()))
     op.add_column("tajo_records", sa.Column("summary", sa.Text()))
+    op.add_column("tajo_records", sa.Column("content_hash", sa.Text()))
     op.add_column("tajo_records", sa.Column("waiting_since", sa.Double()))
     is_waiting = sa.text("waiting_since IS NOT NULL")
     op.create_index(

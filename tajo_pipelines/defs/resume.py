@@ -1,0 +1,35 @@
+"""The job that tries the services for a sync that an outage has paused. A sensor launches it."""
+
+import dagster as dg
+
+from tajo_pipelines.defs import lanes, names
+from tajo_pipelines.defs.resources import Runs
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.operations import resume
+
+
+class ResumeConfig(dg.Config):
+    sync: str
+    """A name under `syncs` in tajo.yaml."""
+
+
+@dg.op(name="tajo_probe", required_resource_keys={names.RUNS})
+def probe(context: dg.OpExecutionContext, config: ResumeConfig) -> None:
+    """Reads one record from each service, and resumes the sync if both answer."""
+    runs: Runs = getattr(context.resources, names.RUNS)
+    sync = runs.project.sync(config.sync)
+    with runs.step(sync):
+        is_resumed = resume.probe_if_due(sync, context.log)
+    runs.tag(sync, context.run_id, "resumed" if is_resumed else "still paused", is_quiet=not is_resumed)
+
+
+@dg.job(name=names.RESUME_JOB, executor_def=dg.in_process_executor)
+def job() -> None:
+    """Resumes a sync that an outage has paused, if `health.resume_after_outage` allows it."""
+    probe()
+
+
+def requests(sync: Sync) -> list[dg.RunRequest]:
+    if not resume.is_probe_due(sync):
+        return []
+    return [lanes.once_an_interval(sync, probe.name)]

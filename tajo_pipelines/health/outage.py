@@ -1,0 +1,60 @@
+"""Whether an outage paused a sync, and when to try the services again."""
+
+from datetime import datetime, timedelta
+
+from pydantic import BaseModel
+
+from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.state import bookmarks, runs, syncs
+from tajo_pipelines.state.runs import Lane, Status
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.syncs import PausedBy
+
+OUTAGE_CODES = frozenset(
+    {
+        *("shopify_unavailable", "shopify_unreachable", "shopify_throttled", "shopify_bad_reply"),
+        *("shopify_frozen", "shopify_locked"),
+        *("brevo_unavailable", "brevo_unreachable", "brevo_throttled", "brevo_bad_reply", "brevo_busy"),
+    }
+)
+"""The errors that pass with no change on our side."""
+
+_BOOKMARK = "outage"
+_LONGEST_WAIT = timedelta(hours=6)
+
+
+class Probes(BaseModel, frozen=True):
+    last_at: datetime | None = None
+    resumes: int = 0
+    """How often the sync has been resumed, with no successful tick since."""
+    after_run: int = 0
+
+
+def probes_of(tx: Tx, sync: Sync) -> Probes:
+    saved = bookmarks.get(tx, sync.name, _BOOKMARK, Probes) or Probes()
+    good = runs.latest(
+        tx, sync.name, lanes=(Lane.SCHEDULED,), statuses=(Status.SUCCEEDED,), after=saved.after_run
+    )
+    return Probes(after_run=good[0].id) if good else saved
+
+
+def save(tx: Tx, sync: Sync, probes: Probes) -> None:
+    bookmarks.save(tx, sync.name, _BOOKMARK, probes)
+
+
+def next_probe_at(tx: Tx, sync: Sync) -> datetime | None:
+    """None unless an outage paused the sync and it may resume by itself. Each relapse doubles the wait."""
+    published = syncs.get(tx, sync.name)
+    if not (
+        sync.rule.health.resume_after_outage
+        and published.paused_by == PausedBy.FAILURES
+        and published.paused_at
+    ):
+        return None
+    failures = runs.latest(tx, sync.name, statuses=(Status.FAILED,))
+    if not failures or failures[0].error_code not in OUTAGE_CODES:
+        return None
+    probes = probes_of(tx, sync)
+    wait = min(timedelta(minutes=sync.rule.interval_minutes) * 2 ** min(probes.resumes, 10), _LONGEST_WAIT)
+    # A little less, so that a tick which starts a moment early does not miss its turn.
+    return max(published.paused_at, probes.last_at or published.paused_at) + wait * 0.95

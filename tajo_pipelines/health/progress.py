@@ -1,0 +1,57 @@
+"""The check that changes are reaching Brevo. A run can succeed and still deliver nothing."""
+
+from tajo_pipelines.clock import stamp
+from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.health.facts import Facts
+from tajo_pipelines.health.verdict import Verdict
+from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.runs import Lane, RunRecord
+
+_PATIENCE = 3
+"""In runs, and in intervals."""
+
+_EXPECTED = "Changes settled, or a backlog that moves"
+
+
+def is_stuck(run: RunRecord) -> bool:
+    """True if the run had work and settled none of it. Pure."""
+    report = run.report
+    if report.worked or report.outcomes[Outcome.DELIVERED]:
+        return False
+    if report.is_caught_up:
+        return report.reasons[f"{Outcome.PENDING}: {IN_DOUBT}"] > 0
+    return report.cursor_after == report.cursor_before and report.outcomes[Outcome.PENDING] >= min(
+        1, report.read
+    )
+
+
+def delivering(facts: Facts) -> Verdict:
+    """Scheduled runs are happening, and those that have work settle some of it."""
+    since, patience = facts.running_since, _PATIENCE * facts.interval
+    if since is None or facts.sync.rule.start_date > facts.now.date():
+        return Verdict(True, _EXPECTED, "It has not begun, so no run is expected.")
+    ticks, is_alerting = facts.finished_ticks(_PATIENCE), not facts.is_stopped
+    if len(ticks) == _PATIENCE and all(map(is_stuck, ticks)):
+        actual = f"The last {_PATIENCE} runs had work and settled none."
+        fix = "A service may be answering 429 to everything. See whether another tool is using up its limits."
+        return Verdict(False, _EXPECTED, actual, fix, is_alerting=is_alerting)
+    if facts.oldest_doubt and facts.now - facts.oldest_doubt > patience:
+        actual = f"A write has been in doubt since {stamp(facts.oldest_doubt)}."
+        fix = f"`tajo records {facts.name} --reason {IN_DOUBT}` lists such records. Run `tajo doctor`."
+        return Verdict(False, _EXPECTED, actual, fix, is_alerting=is_alerting)
+
+    last = ticks[0] if ticks else None
+    last_at = max(since, (last and last.finished_at) or since)
+    if facts.now - last_at > patience:
+        if facts.holder and facts.holder.lane != Lane.SCHEDULED:
+            return Verdict(
+                True, _EXPECTED, "A backfill or a sweep is at work. New changes follow when it ends."
+            )
+        actual = f"No scheduled run has finished since {stamp(last_at)}."
+        fix = "See that `tajo up` or your Dagster daemon is running."
+        return Verdict(False, _EXPECTED, actual, fix, "warning", is_alerting=is_alerting)
+    if last and not last.report.is_caught_up:
+        reached = f" It has reached {stamp(facts.reached)}." if facts.reached else ""
+        actual = f"Working through a backlog: the last run settled {last.report.worked:,}.{reached}"
+        return Verdict(True, _EXPECTED, actual)
+    return Verdict(True, _EXPECTED, "The last run caught up." if last else "Its next run is to come.")
