@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 import dagster as dg
 
-from tajo_pipelines.defs import metadata, names
+from tajo_pipelines.defs import metadata, names, private
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health.checks import checks_of, judge
 from tajo_pipelines.health.correctness import read_complete
@@ -21,10 +21,19 @@ def of_a_tick(sync: Sync) -> dg.AssetCheckKey:
     return dg.AssetCheckKey(names.source_key(sync), read_complete.__name__)
 
 
-def evaluations(sync: Sync, verdicts: Mapping[str, Verdict]) -> list[dg.AssetCheckEvaluation]:
+def evaluations(
+    instance: dg.DagsterInstance, sync: Sync, verdicts: Mapping[str, Verdict]
+) -> list[dg.AssetCheckEvaluation]:
     """The same checks, for reporting from outside their step."""
+    assets = {name: _asset(sync, name) for name in verdicts}
+    targets = {asset: private.latest_materialization(instance, asset) for asset in set(assets.values())}
     return [
-        dg.AssetCheckEvaluation(_asset(sync, name), name, **metadata.of_verdict(verdict))
+        dg.AssetCheckEvaluation(
+            assets[name],
+            name,
+            target_materialization_data=targets[assets[name]],
+            **metadata.of_verdict(verdict),
+        )
         for name, verdict in verdicts.items()
     ]
 

@@ -45,18 +45,21 @@ def of_read(run: ActiveRun) -> Metadata:
 
 def of_delivery(run: ActiveRun) -> Metadata:
     report = run.report
-    reasons = [(*name.split(": "), count) for name, count in sorted(report.reasons.items())]
+    reasons = "; ".join(f"{name}: {count:,}" for name, count in sorted(report.reasons.items()))
+    if_any = {
+        "this run's reasons": reasons,
+        "opt-outs sent by their own lane": report.withdrawals,
+        "missed": report.missed,
+        "attempts": report.attempts if report.attempts > 1 else None,
+    }
     return {
         "lane": run.lane.value,
         "this run": f"Read {report.read:,}: {in_words(report)}.",
-        **_table("this run's reasons", ("outcome", "reason", "records"), reasons),
-        "opt-outs sent by their own lane": report.withdrawals,
         "changes were delivered up to": _time(report.cursor_before),
         "changes are now delivered up to": _time(report.cursor_after),
         "caught up": report.is_caught_up,
-        **({"missed": report.missed} if report.missed else {}),
         **_calls(run),
-        "attempts": report.attempts,
+        **{label: value for label, value in if_any.items() if value},
     }
 
 

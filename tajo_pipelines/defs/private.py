@@ -8,6 +8,9 @@ from pathlib import Path
 from typing import Any
 
 import dagster as dg
+from dagster._core.definitions.asset_checks.asset_check_evaluation import (
+    AssetCheckEvaluationTargetMaterializationData as CheckTarget,
+)
 from dagster._core.remote_origin import RegisteredCodeLocationOrigin, RemoteJobOrigin, RemoteRepositoryOrigin
 from dagster._core.scheduler.instigation import InstigatorState, InstigatorStatus, ScheduleInstigatorData
 from dagster._core.storage import tags
@@ -15,7 +18,7 @@ from dagster._core.storage.base_storage import DagsterStorage
 from dagster._core.storage.event_log import SqlEventLogStorage, SqliteEventLogStorage
 from dagster._core.storage.event_log.schema import AssetCheckExecutionsTable, SqlEventLogStorageTable
 from dagster._core.storage.local_compute_log_manager import LocalComputeLogManager
-from dagster._core.storage.sqlite_storage import DagsterSqliteStorage
+from dagster._core.storage.sqlite_storage import DagsterSqliteStorage, _event_logs_directory
 from dagster._serdes import ConfigurableClass, ConfigurableClassData
 
 __all__ = ["ConfigurableClass", "ConfigurableClassData", "DagsterStorage"]
@@ -69,6 +72,14 @@ def with_only_check(job: dg.JobDefinition, check: dg.AssetCheckKey) -> dg.JobDef
     return job.get_subset(asset_selection=selected_keys(job), asset_check_selection={check})
 
 
+def latest_materialization(instance: dg.DagsterInstance, asset: dg.AssetKey) -> CheckTarget | None:
+    """Without this, the UI hides a check's result if it came in the same second as the materialization."""
+    records = instance.fetch_materializations(asset, limit=1).records
+    return next(
+        (CheckTarget(storage_id=r.storage_id, run_id=r.run_id, timestamp=r.timestamp) for r in records), None
+    )
+
+
 def count_loaders(job: dg.JobDefinition, key: dg.AssetKey) -> int:
     """How many of the job's inputs load the asset's value, rather than only wait for it."""
     return sum(
@@ -117,8 +128,10 @@ class _SmallEventLogs(SqliteEventLogStorage):
 
 def sqlite_storage(folder: Path) -> DagsterStorage:
     """Dagster's own SQLite storage and layout, with smaller files."""
+    # First, so that it also creates the index that all runs share.
+    events = _SmallEventLogs(_event_logs_directory(str(folder)))
     storage = DagsterSqliteStorage.from_local(str(folder))
-    storage._event_log_storage = _SmallEventLogs(storage._event_log_storage._base_dir)
+    storage._event_log_storage = events
     return storage
 
 
@@ -159,3 +172,10 @@ def delete_passed_checks(
     with storage.index_transaction() as connection:
         connection.execute(events.delete().where(events.c.run_id == "", events.c.id.in_(their_events)))
         connection.execute(results.delete().where(is_unwanted))
+    if isinstance(storage, SqliteEventLogStorage):
+        # Events from outside a run are also copied to a file for the run with no id, which nothing reads.
+        is_copy = events.c.dagster_event_type == dg.DagsterEventType.ASSET_CHECK_EVALUATION.value
+        with storage.run_connection("") as connection:
+            connection.execute(
+                events.delete().where(is_copy, events.c.timestamp < before.replace(tzinfo=None))
+            )

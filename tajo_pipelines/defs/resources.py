@@ -93,7 +93,8 @@ class Runs:
             raise dg.Failure(str(error), metadata, allow_retries=False) from None
 
     def report_checks(self, sync: Sync) -> None:
-        for evaluation in checks.evaluations(sync, watch.after_run(self.project.as_now(sync.name))):
+        verdicts = watch.after_run(self.project.as_now(sync.name))
+        for evaluation in checks.evaluations(self._instance, sync, verdicts):
             self._instance.report_runless_asset_event(evaluation)
 
     def report_checks_at_end(self, sync: Sync, job: dg.JobDefinition) -> None:

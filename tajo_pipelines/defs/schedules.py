@@ -13,6 +13,8 @@ from tajo_pipelines.state.runs import Lane
 
 # After the sync's own tick, which is usually over by then.
 _SWEEP_DELAY_MINUTES = 2
+# A run of part of a job gets Dagster's default logger, which prints every event.
+_NO_DEBUG_LINES = {"loggers": {"console": {"config": {"log_level": "INFO"}}}}
 
 
 def minutes_of(sync: Sync, shop_number: int) -> range:
@@ -44,6 +46,7 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
             try:
                 running.require_runnable(sync)
                 return dg.RunRequest(
+                    run_config=_NO_DEBUG_LINES,
                     tags=lanes.scheduled_tags(sync),
                     asset_selection=keys,
                     asset_check_keys=[checks.of_a_tick(sync)],

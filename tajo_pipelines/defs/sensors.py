@@ -124,7 +124,8 @@ def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> 
     events, probes, unjudged = [], [], []
     for name, sync in project.syncs.items():
         try:
-            events += checks.evaluations(sync, _news(look(context, sync, memories[name]), memories[name]))
+            news = _news(look(context, sync, memories[name]), memories[name])
+            events += checks.evaluations(context.instance, sync, news)
             probes += resume.requests(sync) if look is run_failure else []
         except Exception:
             context.log.exception(f"Could not judge {name}.")

@@ -140,11 +140,9 @@ class Facts:
     def finished_ticks(self, limit: int) -> list[RunRecord]:
         """The latest that neither failed nor were turned away."""
         statuses = (Status.SUCCEEDED, Status.REFUSED)
-        after = self.publication.published_after_run or 0
-        latest = runs.latest(
-            self._tx, self.name, limit, lanes=(Lane.SCHEDULED,), statuses=statuses, after=after
-        )
-        return [run for run in latest if run.error_code in (None, "budget_spent")]
+        latest = runs.latest(self._tx, self.name, limit, lanes=(Lane.SCHEDULED,), statuses=statuses)
+        since = self.running_since or self.now
+        return [run for run in latest if run.error_code in (None, "budget_spent") and run.started_at >= since]
 
     @cached_property
     def oldest_doubt(self) -> datetime | None:

@@ -48,7 +48,9 @@ def test_a_tick_fills_its_days_and_shows_counts_lane_cursor_and_calls(world, ins
     assert shown["Shopify calls"] == len(world.sandbox.calls("shopify"))
     assert "Settled: 6 delivered." in [entry.user_message for entry in instance.all_logs(run.run_id)]
     assert instance.get_run_by_id(run.run_id).tags["tajo/acme_contacts"] == "6 delivered"
-    assert latest_check(instance, TARGET, "counts_add_up").passed
+    check = latest_check(instance, TARGET, "counts_add_up")
+    [latest] = instance.fetch_materializations(TARGET, limit=1).records
+    assert (check.passed, check.target_materialization_data.storage_id) == (True, latest.storage_id)
 
 
 def test_a_tick_that_stops_at_its_budget_marks_only_the_days_it_covered(world, instance):

@@ -246,6 +246,13 @@ def test_delivering_fails_when_an_order_stays_in_doubt_while_others_go(world, ad
     assert "in doubt since" in failing(world, ORDERS)["delivering"].actual
 
 
+def test_publishing_a_running_sync_again_fails_no_check(world, ada):
+    world.tick(after_minutes=120)
+    world.publish()
+
+    assert failing(world) == {}
+
+
 def test_delivering_warns_after_three_intervals_with_no_run_unless_a_backfill_is_at_work(world, ada):
     world.clock.advance(minutes=50)
     assert failing(world)["delivering"].severity == "warning"

@@ -15,6 +15,11 @@ class Silence:
     def __init__(self, world, oracle):
         self._world, self._oracle = world, oracle
         self._ticks_behind = dict.fromkeys(oracle.unread, 0)
+        self._resumed_at = dict.fromkeys(oracle.unread, world.clock.now())
+
+    def after_resume(self, name):
+        """A person has just dealt with it, and its next run is due within an interval."""
+        self._ticks_behind[name], self._resumed_at[name] = 0, self._world.clock.now()
 
     def after_tick(self, name, is_caught_up):
         self._ticks_behind[name] = 0 if is_caught_up else self._ticks_behind[name] + 1
@@ -25,7 +30,8 @@ class Silence:
         waiting = [
             name
             for name, unread in self._oracle.unread.items()
-            if self._ticks_behind[name] > 3 or any(at < overdue for at in unread.values())
+            if self._ticks_behind[name] > 3
+            or any(max(at, self._resumed_at[name]) < overdue for at in unread.values())
         ]
         for name in waiting:
             verdicts = judge(self._world.sync(name))

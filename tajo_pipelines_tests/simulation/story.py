@@ -154,8 +154,10 @@ class Story:
             recover.decide(sync, world.is_alive, "resume", actor="a person", why="it is a simulation")
             self.trace.note(f"A person resumes {name}.")
             self.tally["manual review"] += 1
-        if self.tally[name, "troubled"] >= sync.rule.health.pause_after_failures:
-            publish(sync, world.is_alive)
+        may_be_paused = self.tally[name, "troubled"] >= sync.rule.health.pause_after_failures
+        if may_be_paused and publish(sync, world.is_alive).is_resumed:
+            self.trace.note(f"A person publishes {name}, which resumes it.")
+            self._silence.after_resume(name)
         world.sandbox.chaos, world.sandbox.on_call = hooks
 
     def _run(self, name, job, *, may_write=True, must_succeed=False):

@@ -90,7 +90,8 @@ class Stack:
 
     def re_execute(self, run_id, strategy):
         """Launch it as the run's page does, and return how it ended."""
-        mutation = """mutation($params: ReexecutionParams) { r: launchRunReexecution(reexecutionParams: $params) {
+        mutation = """mutation($params: ReexecutionParams) {
+          r: launchRunReexecution(reexecutionParams: $params) {
           ... on LaunchRunSuccess { run { id } } ... on PythonError { message } } }"""
         launched = self.ask(mutation, params={"parentRunId": run_id, "strategy": strategy})["r"]
         assert "run" in launched, launched

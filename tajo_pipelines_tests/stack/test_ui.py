@@ -1,8 +1,10 @@
 """`tajo up`, used as a data engineer would: through the GraphQL API, and in Chromium."""
 
+import json
 import os
 import re
 import shutil
+import subprocess
 from datetime import timedelta
 
 import pytest
@@ -107,11 +109,13 @@ def test_in_a_browser_a_day_shows_its_totals_the_brevo_asset_runs_alone_and_a_co
     for consent in ("SUBSCRIBED", "UNSUBSCRIBED"):
         live.shop.add_order(live.shop.add_customer(consent=consent), at=live.clock.now() - timedelta(days=1))
     live.sandbox.fail("brevo", Status(402), path="/orders/status/batch")
-    failed = live.tajo("backfill", ORDERS, "--from", live.days[-3], "--to", yesterday, "--json").json
+    days = ("--from", live.days[-3], "--to", yesterday)
+    with live.spawn("backfill", ORDERS, *days, "--json", stderr=subprocess.DEVNULL) as command:
+        failed = json.load(command.stdout)
     assert failed["status"] == "failed"
 
     page.goto(f"{stack.url}/runs/{failed['run_id']}")
-    page.get_by_role("button", name=re.compile("^Re-execute (all|from failure)")).click()
+    page.get_by_role("button", name=re.compile("Re-execute (all|from failure)")).click()
     wait_for(lambda: stack.filled(target) == live.days[-3:-1])
     assert stack.re_execute(failed["run_id"], "FROM_FAILURE") == "SUCCESS"
     assert stack.re_execute(failed["run_id"], "ALL_STEPS") == "SUCCESS"
@@ -123,7 +127,7 @@ def test_in_a_browser_a_day_shows_its_totals_the_brevo_asset_runs_alone_and_a_co
     page.screenshot(path=live.folder / "partition.png")
     assert days_in_brevo(live) == [live.days[-3], yesterday, yesterday]
 
-    page.get_by_role("button", name=re.compile("^Materialize")).first.click()
+    page.get_by_role("button", name=re.compile("Materialize…")).first.click()
     page.get_by_role("dialog").get_by_text("All", exact=True).click()
     page.get_by_role("button", name=re.compile("^Launch")).click()
     wait_for(lambda: stack.filled(target) == live.days)
