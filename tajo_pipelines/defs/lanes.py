@@ -37,6 +37,11 @@ def is_scheduled(run: dg.DagsterRun) -> bool:
     return is_tick and run.parent_run_id is None and run.tags.get(LANE_TAG) == Lane.SCHEDULED
 
 
+class OneSync(dg.Config):
+    sync: str
+    """A name under `syncs` in tajo.yaml."""
+
+
 def once_an_interval(sync: Sync, op_name: str) -> dg.RunRequest:
     """Dagster launches one run for each key, however often a sensor asks."""
     interval = int(sync.clock.now().timestamp()) // (60 * sync.rule.interval_minutes)

@@ -14,13 +14,8 @@ from tajo_pipelines.operations import opt_outs
 warnings.filterwarnings("ignore", "Parameter `owners`", dg.BetaWarning)
 
 
-class OptOutsConfig(dg.Config):
-    sync: str
-    """A name under `syncs` in tajo.yaml."""
-
-
 @dg.op(name="tajo_deliver_opt_outs", required_resource_keys={names.RUNS})
-def deliver(context: dg.OpExecutionContext, config: OptOutsConfig) -> None:
+def deliver(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
     """Reads consent from Shopify, and blocks in Brevo whoever has withdrawn it. It writes nothing else."""
     runs: Runs = getattr(context.resources, names.RUNS)
     sync = runs.project.sync(config.sync)

@@ -43,7 +43,8 @@ def mark_delivered(context: dg.OutputContext, sync: Sync, run: ActiveRun) -> boo
     """False if there was nothing new to tell. Other days' totals may have changed too, as by a sweep."""
     filled, span = _each(run.report.days_delivered), (sync.rule.start_date, sync.clock.now().date())
     with sync.db.write() as tx:
-        changed = totals.unshown_days(tx, run.scope, *span)
+        # A run that lost its lease changes no state, so it leaves those to the next.
+        changed = totals.unshown_days(tx, run.scope, *span) if run.is_finished else set()
         days = sorted({*filled, *changed})
         of_day = totals.of_days(tx, run.scope, days[0], days[-1]) if days else {}
         totals.mark_shown(tx, run.scope, changed)

@@ -8,13 +8,8 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.operations import resume
 
 
-class ResumeConfig(dg.Config):
-    sync: str
-    """A name under `syncs` in tajo.yaml."""
-
-
 @dg.op(name="tajo_probe", required_resource_keys={names.RUNS})
-def probe(context: dg.OpExecutionContext, config: ResumeConfig) -> None:
+def probe(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
     """Reads one record from each service, and resumes the sync if both answer."""
     runs: Runs = getattr(context.resources, names.RUNS)
     sync = runs.project.sync(config.sync)

@@ -6,6 +6,7 @@ import dagster as dg
 
 from tajo_pipelines.defs import checks, lanes, names
 from tajo_pipelines.defs.resources import LoadProject
+from tajo_pipelines.engine.lease import is_held_by_a_backfill
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.operations import reconcile, running
@@ -45,6 +46,10 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
             sync = project.sync(declared.name)
             try:
                 running.require_runnable(sync)
+                if is_held_by_a_backfill(sync, sync.name):
+                    return dg.SkipReason(
+                        "A backfill is at work. The first tick after it reads these changes."
+                    )
                 return dg.RunRequest(
                     run_config=_NO_DEBUG_LINES,
                     tags=lanes.scheduled_tags(sync),

@@ -35,8 +35,9 @@ class HeldLease:
             try:
                 return cls._take(sync, name, owner, is_alive)
             except Collision:
-                if sync.clock.now() >= deadline or _is_held_by_a_person(sync, name):
+                if sync.clock.now() >= deadline or is_held_by_a_backfill(sync, name):
                     raise
+                sync.host.progress("Waiting for another run to end", 0, None)
                 sync.clock.sleep(_POLL_SECONDS)
 
     @classmethod
@@ -126,12 +127,12 @@ class HeldLease:
         )
 
 
-def _is_held_by_a_person(sync: SyncConfig, name: str) -> bool:
-    """Another backfill has no time limit, so there is no telling when it ends."""
+def is_held_by_a_backfill(sync: SyncConfig, name: str) -> bool:
+    """A backfill has no time limit, so nothing waits for one."""
     with sync.db.read() as tx:
         lease = leases.get(tx, name)
         holder = runs.get(tx, lease.owner or "", sync.name)
-    return lease.state in OWNED and holder is not None and holder.lane == runs.Lane.MANUAL
+    return lease.state == LeaseState.HELD and holder is not None and holder.lane == runs.Lane.MANUAL
 
 
 def turned_away(lease: Lease) -> Refused:

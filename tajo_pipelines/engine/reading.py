@@ -35,7 +35,6 @@ class Read:
         run, report = self.run, self.run.report
         cursor, scanner, estimate, days = run.attempts.call(self._open)
         report.cursor_before = report.cursor_after = cursor.reached
-        report.days_asked = days
         try:
             while batch := run.attempts.call(self._next_batch, scanner, estimate):
                 run.attempts.call(self._store, batch, estimate)

@@ -33,7 +33,9 @@ def delivering(facts: Facts) -> Verdict:
     ticks, is_alerting = facts.finished_ticks(_PATIENCE), not facts.is_stopped
     if len(ticks) == _PATIENCE and all(map(is_stuck, ticks)):
         actual = f"The last {_PATIENCE} runs had work and settled none."
-        fix = "A service may be answering 429 to everything. See whether another tool is using up its limits."
+        fix = (
+            "A rate limit is probably used up. See whether another tool is calling the same shop or account."
+        )
         return Verdict(False, _EXPECTED, actual, fix, is_alerting=is_alerting)
     if facts.oldest_doubt and facts.now - facts.oldest_doubt > patience:
         actual = f"A write has been in doubt since {stamp(facts.oldest_doubt)}."

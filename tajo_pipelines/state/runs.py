@@ -64,7 +64,6 @@ class Report(BaseModel):
     is_caught_up: bool = False
     cursor_before: datetime | None = None
     cursor_after: datetime | None = None
-    days_asked: tuple[date, date] | None = None
     days_read: tuple[date, date] | None = None
     days_delivered: tuple[date, date] | None = None
 

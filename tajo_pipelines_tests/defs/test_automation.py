@@ -59,6 +59,16 @@ def test_the_schedule_launches_only_a_published_sync_that_is_not_paused(world, s
     assert "is paused" in schedule("sync_acme_contacts").skip_message
 
 
+def test_the_schedule_skips_its_tick_while_a_backfill_is_at_work(world, schedule):
+    world.publish()
+    backfill = running.begin(world.sync(), "backfill", Lane.MANUAL, world.is_alive)
+    assert "A backfill is at work" in schedule("sync_acme_contacts").skip_message
+
+    backfill.finish()
+
+    assert isinstance(schedule("sync_acme_contacts"), dg.RunRequest)
+
+
 def test_a_sweep_is_launched_once_a_day(world, schedule):
     world.publish()
     assert isinstance(schedule("sweep_acme_contacts"), dg.RunRequest)
