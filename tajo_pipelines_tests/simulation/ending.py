@@ -97,8 +97,9 @@ def _is_out_of_scope(world, oracle, node):
     is_in_brevo = node["id"].rpartition("/")[2] in world.account.orders
     if not address or not (has_consent or is_in_brevo or world.rules["syncs"][ORDERS]["buyers"] == "all"):
         return True
-    earlier = (a for history in oracle.addresses.values() if address in history for a in history)
-    return address in world.account.refused_emails or not oracle.ever_deleted.isdisjoint(earlier)
+    # An order goes to its buyer's contact, which may still have one of the buyer's earlier addresses.
+    earlier = {a for history in oracle.addresses.values() if address in history for a in history}
+    return bool({address, *earlier} & world.account.refused_emails or earlier & oracle.ever_deleted)
 
 
 def _is_stuck(account, customer):
