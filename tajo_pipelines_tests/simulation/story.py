@@ -2,8 +2,9 @@
 
 import random
 from collections import Counter
+from contextlib import suppress
 
-from tajo_pipelines.errors import LeaseLost, Refused, TajoError
+from tajo_pipelines.errors import LeaseLost, Refused, Retry, TajoError
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.state import syncs
@@ -155,9 +156,11 @@ class Story:
             self.trace.note(f"A person resumes {name}.")
             self.tally["manual review"] += 1
         may_be_paused = self.tally[name, "troubled"] >= sync.rule.health.pause_after_failures
-        if may_be_paused and publish(sync, world.is_alive).is_resumed:
-            self.trace.note(f"A person publishes {name}, which resumes it.")
-            self._silence.after_resume(name)
+        # A publish that meets a used-up rate limit tells the person to try later.
+        with suppress(Retry):
+            if may_be_paused and publish(sync, world.is_alive).is_resumed:
+                self.trace.note(f"A person publishes {name}, which resumes it.")
+                self._silence.after_resume(name)
         world.sandbox.chaos, world.sandbox.on_call = hooks
 
     def _run(self, name, job, *, may_write=True, must_succeed=False):

@@ -33,13 +33,16 @@ class WaitingOptOuts:
     def __init__(self, world, trace):
         self._world, self._trace = world, trace
         self._waiting = {}
+        self._left_to_sweep = {}
         self._lane_free_at = world.clock.now()
         self._seen_by_lane = {}
         self.checked = 0
 
     def customer_changed(self, customer, *, is_silent, is_gone):
         earlier = self._waiting.pop(customer.id, None)
-        if not is_gone and customer.email and customer.consent == "UNSUBSCRIBED":
+        if is_gone or not customer.email or customer.consent != "UNSUBSCRIBED":
+            self._left_to_sweep.pop(customer.id, None)
+        elif self._left_to_sweep.get(customer.id) != customer.email:
             is_silent = is_silent and not (earlier and not earlier.is_silent)
             self._waiting[customer.id] = OptOut(
                 self._world.clock.now(), self._trace.step, customer.email, is_silent
@@ -47,7 +50,10 @@ class WaitingOptOuts:
 
     def contact_added(self, contact):
         """Another tool made it after the opt-out, perhaps after we looked. That is the sweep's to find."""
-        self._waiting = {id_: o for id_, o in self._waiting.items() if o.address != contact.email}
+        for customer in self._world.shop.customers.values():
+            if customer.email == contact.email and customer.consent == "UNSUBSCRIBED":
+                self._waiting.pop(customer.id, None)
+                self._left_to_sweep[customer.id] = contact.email
 
     def after_run(self, run, *, is_nested, is_held_by_person):
         world = self._world
