@@ -24,7 +24,7 @@ def said(code, message, *clashes):
 def translated(status, body, path="/contacts"):
     request = httpx.Request("POST", f"https://api.brevo.com/v3{path}")
     with pytest.raises(TajoError) as error:
-        body_of(httpx.Response(status, json=body, request=request), is_write=True)
+        body_of(httpx.Response(status, json=body, request=request), "BREVO_API_KEY")
     return error.value
 
 
@@ -106,7 +106,7 @@ def test_a_refused_order_is_not_taken_for_a_clash_of_contacts():
 @pytest.mark.parametrize(
     ("setting", "value", "advice"),
     [
-        ("api_key", "rotated", "refused the API key: Key not found"),
+        ("api_key", "rotated", "refused the API key in BREVO_API_KEY: Key not found"),
         ("key_enabled", False, "not enabled"),
         ("ip_blocked", True, "IP address; the key itself is not at fault"),
     ],

@@ -81,7 +81,8 @@ def test_an_address_taken_in_the_instant_before_the_rename_is_adopted(world):
 def test_an_order_that_reaches_the_new_address_first_leaves_no_orphan(world):
     ada = synced(world)
     world.shop.update_customer(ada, email=NEW)
-    world.shop.add_order(ada)
+    # A live order would wait for its buyer. A cancelled one is history, and goes at once.
+    world.shop.add_order(ada, cancelled=True)
     world.tick(ORDERS)
     world.tick()
     assert is_shut(world, ADA)
@@ -268,7 +269,7 @@ def test_a_buyer_created_at_an_address_just_as_a_rename_frees_it_can_subscribe(w
     ada = synced(world)
 
     def bob_takes_the_address_and_orders():
-        world.shop.add_order(world.shop.add_customer(ADA, first_name="Bob"))
+        world.shop.add_order(world.shop.add_customer(ADA, first_name="Bob"), cancelled=True)
         world.tick(ORDERS, after_minutes=1)
 
     when(world, is_put, bob_takes_the_address_and_orders)

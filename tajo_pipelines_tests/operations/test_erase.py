@@ -56,8 +56,8 @@ def test_contacts_left_at_earlier_addresses_and_buyers_made_by_orders_go_too(wor
     world.account.add_contact("second@example.com")
     world.shop.update_customer(ada, email="second@example.com")
     world.tick()
-    world.shop.update_customer(ada, email="third@example.com", consent="NOT_SUBSCRIBED")
-    world.shop.add_order(ada)
+    world.shop.update_customer(ada, email="third@example.com")
+    world.shop.add_order(ada, cancelled=True)
     world.tick(ORDERS)
     assert len(contacts_of(world)) == 4
 

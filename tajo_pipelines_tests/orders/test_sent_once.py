@@ -235,9 +235,10 @@ def test_an_order_stays_confirmed_while_it_is_filtered(started):
     world.shop.update_customer(buyer, email="second@example.com")
     world.tick(CONTACTS)
     world.account.delete_contact("second@example.com")
-    world.shop.update_order(order, fulfillment_status="FULFILLED")
+    world.shop.update_order(order, financial_status="PENDING")
     assert world.tick(ORDERS).reasons == {"filtered: contact_deleted": 1}
 
+    world.shop.update_order(order, financial_status="PAID")
     world.shop.update_customer(buyer, email="first@example.com")
     world.account.add_contact("first@example.com")
     world.sweep(ORDERS)
