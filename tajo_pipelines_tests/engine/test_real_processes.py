@@ -114,6 +114,7 @@ def test_a_worker_killed_during_an_address_change_waits_for_a_decision(live):
     assert (missing(live), contact_of(live, ada).id, len(live.sandbox.writes())) == ([], 1, 2)
 
 
+@pytest.mark.long
 def test_a_worker_frozen_past_its_lease_changes_no_state_and_reports_the_lost_run_slot(each_live):
     world = each_live
     prepare(world, CONTACTS, lease=SHORT_LEASE)

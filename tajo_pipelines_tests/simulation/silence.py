@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from tajo_pipelines.health.checks import judge
+from tajo_pipelines.state import syncs
 
 from .trace import Broken
 
@@ -15,7 +16,8 @@ class Silence:
     def __init__(self, world, oracle):
         self._world, self._oracle = world, oracle
         self._ticks_behind = dict.fromkeys(oracle.unread, 0)
-        self._resumed_at = dict.fromkeys(oracle.unread, world.clock.now())
+        with world.db.read() as tx:
+            self._resumed_at = {name: syncs.get(tx, name).published_at for name in oracle.unread}
 
     def after_resume(self, name):
         """A person has just dealt with it, and its next run is due within an interval."""

@@ -33,6 +33,7 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
     assert all(tally[what] for what in troubles), "these seeds tested too little"
 
 
+@pytest.mark.long
 def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch):
     monkeypatch.setattr(opt_outs, "has_lane", lambda published: False)
 
