@@ -95,6 +95,5 @@ class Backlog:
         self._report.recent_changes += is_recent_change(delivery, result)
         if result.reason and result.outcome is not Outcome.UNCHANGED:
             self._report.reasons[f"{result.outcome.value}: {result.reason}"] += 1
-        was_rejected = delivery.state is not None and delivery.state.outcome == Outcome.REJECTED
-        if result.outcome is Outcome.REJECTED and not was_rejected:
+        if result.outcome is Outcome.REJECTED and not delivery.was_rejected:
             self.new_rejections.append(replace(delivery, result=result))

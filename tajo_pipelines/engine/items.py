@@ -105,6 +105,11 @@ class Delivery(Generic[D]):
     def record_id(self) -> str:
         return self.item.record_id
 
+    @property
+    def was_rejected(self) -> bool:
+        """The record was listed as rejected before this delivery."""
+        return self.state is not None and self.state.outcome == Outcome.REJECTED
+
 
 OnResults = Callable[[Mapping[str, Result]], object]
 

@@ -82,7 +82,7 @@ class OrdersWriter:
         # Wait before the keys are reserved, so that they are not in doubt for an hour.
         if wait := self._connection.brevo.pacer.allowance_wait(is_bulk=True):
             return Plan(wait_seconds=wait)
-        fresh = [delivery for delivery in history if not _was_rejected(delivery)]
+        fresh = [delivery for delivery in history if not delivery.was_rejected]
         orders, search = (fresh, self._search) if fresh else (history, self._search_of_refused)
         batch = orders[: how_many_fit(orders[: search.size])]
         return self._plan_buyers(batch, len(history), now) or Plan(writes=[Write(batch, HISTORY, search)])
@@ -118,10 +118,6 @@ class OrdersWriter:
             )
         search.accepted(len(batch))
         return Answer({order.record_id: _accepted(order) for order in batch})
-
-
-def _was_rejected(delivery: Delivery[DesiredOrder]) -> bool:
-    return delivery.state is not None and delivery.state.outcome == Outcome.REJECTED
 
 
 def _payload(order: Delivery[DesiredOrder]) -> dict[str, Any]:
