@@ -8,7 +8,7 @@ Every field must match. However it was typed, a condition is kept in one form, s
 import fnmatch
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, Self
@@ -24,10 +24,12 @@ from pydantic import (
 from pydantic import Field as Key
 
 from tajo_pipelines.audience.addresses import spellings
-from tajo_pipelines.audience.fields import FIELDS, Values, split_tags
+from tajo_pipelines.audience.fields import FIELDS, Values, parts_for, split_tags
 from tajo_pipelines.clock import is_day
 from tajo_pipelines.rules.connections import ShortSection, one_or_more
 from tajo_pipelines.rules.file import suggest
+from tajo_pipelines.shopify.customers import customer_source
+from tajo_pipelines.shopify.source import Node
 
 _BOUNDS = ("at_least", "at_most")
 _CODES = ("account_state", "opt_in_level", "rfm_group")
@@ -191,3 +193,25 @@ def exclusions_named(exclude: Sequence[Condition]) -> dict[str, Condition]:
 
 def exclusion_facts(exclude: Sequence[Condition], values: Values) -> list[str]:
     return [f"Excluded, because {condition}." for condition in exclude if condition.matches(values)]
+
+
+def is_excluded(exclude: Sequence[Condition], values: Values) -> bool:
+    return any(condition.matches(values) for condition in exclude)
+
+
+def for_nodes(
+    conditions: Mapping[str, Condition], values_in: Callable[[Node], Values]
+) -> dict[str, Callable[[Node], bool]]:
+    """Each condition as a test of a record as Shopify sent it."""
+
+    def matches(condition: Condition, node: Node) -> bool:
+        return condition.matches(values_in(node))
+
+    return {name: partial(matches, condition) for name, condition in conditions.items()}
+
+
+def buyer_fields(exclude: Sequence[Condition]) -> str:
+    """What the query for an order or a checkout must add, so that its buyer can be matched."""
+    return (
+        f" buyer: customer {{ {customer_source(parts_for(fields_in(exclude))).fields} }}" if exclude else ""
+    )

@@ -85,4 +85,5 @@ class DesiredContact:
 
 
 def is_our_ext_id(value: object) -> bool:
-    return isinstance(value, str) and re.fullmatch(r"shopify-[0-9]+", value) is not None
+    """No hyphen may follow the first, because other tools write ids such as `shopify-customer-1`."""
+    return isinstance(value, str) and re.fullmatch(r"shopify-[0-9A-Za-z_]+", value) is not None

@@ -102,8 +102,10 @@ class Pacer:
             pace = self._adopt(ALLOWANCE, paces.lock(tx, self.account_id, ALLOWANCE.name))
             now = self._db.time(tx)
             spent = allowance.spent_between(tx, self.account_id, now - _HOUR, now)
-            has_had_share = allowance.spent_by(tx, self.account_id, self._kind) >= _CALLS_FOR_EACH_KIND
-            room = max(1, int(self.limit(ALLOWANCE) * (_BULK_SHARE if is_bulk and has_had_share else 1)))
+            must_leave_some = (
+                is_bulk and allowance.spent_by(tx, self.account_id, self._kind) >= _CALLS_FOR_EACH_KIND
+            )
+            room = max(1, int(self.limit(ALLOWANCE) * (_BULK_SHARE if must_leave_some else 1)))
             free_at = max(pace.free_at(now), spent[-room] + _HOUR if len(spent) >= room else now)
             if free_at <= now and spend:
                 allowance.spend(tx, self.account_id, self._kind, now)

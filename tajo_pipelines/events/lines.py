@@ -4,7 +4,7 @@ from decimal import Decimal
 from typing import Any
 
 from tajo_pipelines.brevo.client import number
-from tajo_pipelines.rules import links
+from tajo_pipelines.rules.links import link_to
 from tajo_pipelines.shopify.ids import short_id
 from tajo_pipelines.shopify.models import IMAGE_FIELDS, Image, Reference
 from tajo_pipelines.shopify.source import Model
@@ -50,13 +50,8 @@ class ShownLine(Model):
 
 def shown(line: ShownLine, quantity: int, price: Price, product_url: str | None) -> dict[str, Any]:
     """Every key is always there, so that a template can test for an empty one."""
-    product, url = line.product, None
-    if product:
-        url = (
-            links.fill(product_url, product.handle, short_id(product.id))
-            if product_url
-            else product.online_store_url
-        )
+    product = line.product
+    url = product and link_to(product_url, product.handle, product.id, product.online_store_url)
     return {
         "name": line.title or "",
         "variant_name": line.variant_title or "",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from tajo_pipelines.audience.addresses import normal_address
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.shopify.ids import full_id
+from tajo_pipelines.shopify.ids import SHORT_ID, full_id
 
 _ADDRESS = re.compile(r"[^@\s<>,;:]{1,160}@[^@\s<>,;:]{1,255}")
 _NUMBER = r"0*([1-9][0-9]{0,18})"
@@ -33,7 +33,12 @@ def parse(typed: str, type_name: str) -> Address | str:
     if _ADDRESS.fullmatch(typed) and typed.isprintable():
         return Address(normal_address(typed))
     page = "checkouts" if type_name == "AbandonedCheckout" else f"{type_name.lower()}s"
-    forms = (rf"(?:gid://shopify/{type_name}/)?{_NUMBER}", rf"{_ADMIN}/{page}/{_NUMBER}(?:[/?#]\S*)?")
+    # A bare word is more likely a name than an id. So is the last word of a URL such as /customers/new.
+    forms = (
+        rf"(?:gid://shopify/{type_name}/)?{_NUMBER}",
+        rf"gid://shopify/{type_name}/({SHORT_ID})",
+        rf"{_ADMIN}/{page}/(?![a-z_]+\b)({SHORT_ID})(?:[/?#]\S*)?",
+    )
     if found := next(filter(None, (re.fullmatch(form, typed) for form in forms)), None):
         return full_id(type_name, found[1])
     noun = type_name.lower()
@@ -48,8 +53,8 @@ def parse(typed: str, type_name: str) -> Address | str:
 def parse_to_explain(typed: str, type_name: str) -> Address | OrderName | str:
     """Also takes an order's name, and an id as `tajo records` lists it for a variant, event or collection."""
     typed = typed.strip()
-    listed = rf"gid://shopify/{type_name}/[0-9]{{1,19}}#[a-z0-9_-]{{1,60}}"
-    if re.fullmatch(listed + (r"|gid://shopify/Collection/[0-9]{1,19}" * (type_name == "Product")), typed):
+    listed = rf"gid://shopify/{type_name}/{SHORT_ID}#{SHORT_ID}"
+    if re.fullmatch(listed + (f"|gid://shopify/Collection/{SHORT_ID}" * (type_name == "Product")), typed):
         return typed
     return (
         OrderName(typed) if type_name == "Order" and _ORDER_NAME.fullmatch(typed) else parse(typed, type_name)

@@ -21,6 +21,7 @@ def _checked(pattern: str) -> str:
 UrlPattern = Annotated[str, AfterValidator(_checked)]
 
 
-def fill(pattern: str, handle: str, id_: str) -> str:
-    values = {"handle": handle, "id": id_}
-    return _PLACEHOLDER.sub(lambda found: quote(values[found[1]], safe=""), pattern)
+def link_to(pattern: str | None, handle: str, gid: str, otherwise: str | None = None) -> str | None:
+    """The rule's pattern, filled in. Without a pattern, the link that Shopify gives, if any."""
+    values = {"handle": handle, "id": gid.rpartition("/")[2]}
+    return _PLACEHOLDER.sub(lambda found: quote(values[found[1]], safe=""), pattern) if pattern else otherwise

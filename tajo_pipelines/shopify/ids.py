@@ -1,5 +1,14 @@
 """Shopify ids are opaque strings: never numbers, and never positions."""
 
+import re
+
+SHORT_ID = r"[0-9A-Za-z_-]{1,200}"
+"""Shopify has announced that new ids may be of any length, and need not be digits."""
+
+
+def is_short_id(text: str) -> bool:
+    return re.fullmatch(SHORT_ID, text) is not None
+
 
 def short_id(gid: str) -> str:
     """The part that Shopify's admin shows. It has no slash, which Brevo's paths could not carry."""

@@ -7,11 +7,11 @@ import base64
 import hashlib
 import hmac
 import json
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from tajo_pipelines.shopify.client import API_VERSION
+from tajo_pipelines.shopify.ids import full_id, is_short_id
 
 REDACT = "customers/redact"
 
@@ -38,9 +38,9 @@ def parse(body: bytes) -> dict[str, Any]:
 
 
 def record_named(topic: Topic, body: Mapping[str, Any]) -> str | None:
-    prefix = f"gid://shopify/{topic.type_name}/"
-    number = str(body.get(topic.id_key)).removeprefix(prefix)
-    return prefix + number if re.fullmatch(r"[1-9][0-9]{0,18}", number) else None
+    named = body.get(topic.id_key)
+    id_ = str(named).removeprefix(full_id(topic.type_name, ""))
+    return full_id(topic.type_name, id_) if type(named) in (int, str) and is_short_id(id_) else None
 
 
 def customer_to_erase(body: Mapping[str, Any], domain: str) -> str | None:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import Condition, exclusions_named
+from tajo_pipelines.audience.conditions import exclusions_named, for_nodes
 from tajo_pipelines.brevo.events import KEY
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_EVENTS, WRITE_EVENTS, Permission
 from tajo_pipelines.engine.connection import Connection
@@ -84,7 +84,9 @@ class Checkouts(Kind[CheckoutsRule, Event]):
         return checkout_source(rule)
 
     def conditions(self, rule: CheckoutsRule) -> Mapping[str, Callable[[Node], bool]]:
-        return {name: partial(_matches, rule, each) for name, each in exclusions_named(rule.exclude).items()}
+        return for_nodes(
+            exclusions_named(rule.exclude), lambda node: buyer_values(rule, Checkout.model_validate(node))
+        )
 
     def map(self, rule: CheckoutsRule, node: Node) -> Item[Event]:
         return map_checkout(rule, Checkout.model_validate(node))
@@ -167,7 +169,3 @@ class Checkouts(Kind[CheckoutsRule, Event]):
     def live_test(self, rule: CheckoutsRule | None, context: LiveTestContext) -> None:
         if rule:
             try_events(context)
-
-
-def _matches(rule: CheckoutsRule, condition: Condition, node: Node) -> bool:
-    return condition.matches(buyer_values(rule, Checkout.model_validate(node)))

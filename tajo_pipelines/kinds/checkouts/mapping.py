@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from tajo_pipelines.audience.buyer import buyer_of
+from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.fields import Values, values_of
 from tajo_pipelines.engine.items import Item
 from tajo_pipelines.events.event import Event, buyer_filter, item_of
@@ -41,8 +42,8 @@ def map_checkout(rule: CheckoutsRule, checkout: Checkout) -> Item[Event]:
     buyer = buyer_of(
         checkout.customer, None, checkout.created_at, require_double_opt_in=rule.require_double_opt_in
     )
-    is_excluded = any(condition.matches(buyer_values(rule, checkout)) for condition in rule.exclude)
-    filtered, live = buyer_filter(buyer, is_excluded=is_excluded), timedelta(hours=rule.live_hours)
+    filtered = buyer_filter(buyer, is_excluded=is_excluded(rule.exclude, buyer_values(rule, checkout)))
+    live = timedelta(hours=rule.live_hours)
     about, total = short_id(checkout.id), checkout.total_price_set
     details = {"checkout_id": about, "total": total.amount, "currency": total.currency}
     recovery = None

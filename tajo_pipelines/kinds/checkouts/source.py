@@ -9,12 +9,11 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from tajo_pipelines.audience.conditions import fields_in
-from tajo_pipelines.audience.fields import parts_for
+from tajo_pipelines.audience.conditions import buyer_fields
 from tajo_pipelines.events.lines import LINE_FIELDS, PRICE_FIELDS, Price, ShownLine
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.shopify import search
-from tajo_pipelines.shopify.customers import ShopifyCustomer, customer_source
+from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, Buyer, PageInfo
 from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
@@ -34,13 +33,12 @@ _CONTENTS = f"""
 
 
 def checkout_source(rule: CheckoutsRule) -> Source:
-    buyer = customer_source(parts_for(fields_in(rule.exclude)))
     return Source(
         name="checkouts",
         other_root="abandonedCheckouts",
         type_name="AbandonedCheckout",
         sort="CREATED_AT",
-        fields=f"{_CHECKOUT} buyer: customer {{ {buyer.fields} }}" if rule.exclude else _CHECKOUT,
+        fields=_CHECKOUT + buyer_fields(rule.exclude),
         scopes=("read_orders", "read_customers", "read_products"),
         find_otherwise=_among_recent,
     )

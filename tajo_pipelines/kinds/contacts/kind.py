@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import Condition
+from tajo_pipelines.audience.conditions import for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.fields import COLUMN_FIELDS, FIELDS, parts_for, values_of
 from tajo_pipelines.audience.results import SPARED
@@ -101,7 +101,8 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
         return [map_gone(rule, state.record_id, state.updated_at) for state in states]
 
     def conditions(self, rule: ContactsRule) -> Mapping[str, Callable[[Node], bool]]:
-        return {name: partial(_matches, rule, condition) for name, condition in rule.conditions.items()}
+        values = partial(values_of, require_double_opt_in=rule.require_double_opt_in)
+        return for_nodes(rule.conditions, lambda node: values(ShopifyCustomer.model_validate(node)))
 
     def row(self, node: Node) -> dict[str, Any]:
         customer = ShopifyCustomer.model_validate(node)
@@ -222,11 +223,6 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
 
     def live_test(self, rule: ContactsRule | None, context: LiveTestContext) -> None:
         try_contacts(context, rule)
-
-
-def _matches(rule: ContactsRule, condition: Condition, node: Node) -> bool:
-    customer = ShopifyCustomer.model_validate(node)
-    return condition.matches(values_of(customer, require_double_opt_in=rule.require_double_opt_in))
 
 
 def _attribute_column(name: str, source: AttributeSource) -> Column:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from tajo_pipelines.audience.addresses import usable_address
+from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.consent import Consent, Stated
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
@@ -71,7 +72,7 @@ def _desired(rule: ContactsRule, node: Node, customer: ShopifyCustomer) -> Desir
     has_consent = by_email is Consent.GIVEN or (by_sms is Consent.GIVEN and not is_sms_unused)
     values = values_of(customer, require_double_opt_in=strict)
     matched = frozenset(entry.id for entry in rule.lists if has_consent and entry.when.matches(values))
-    is_excluded = has_consent and any(condition.matches(values) for condition in rule.exclude)
+    excluded = has_consent and is_excluded(rule.exclude, values)
     sms = customer.default_phone_number and customer.default_phone_number.sms_marketing_consent
     desired = DesiredContact(
         customer.id,
@@ -88,11 +89,11 @@ def _desired(rule: ContactsRule, node: Node, customer: ShopifyCustomer) -> Desir
         prefers_newest=rule.consent_conflict == "newest",
         matched_list_ids=matched,
         other_list_ids=rule.conditional_list_ids - matched,
-        is_excluded=is_excluded,
+        is_excluded=excluded,
     )
     if desired.sms_consent is Consent.GIVEN and not desired.attributes["SMS"]:
         desired = desired.without_number("number_invalid")
-    return replace(desired, note="excluded") if is_excluded else desired
+    return replace(desired, note="excluded") if excluded else desired
 
 
 def fit(rule: ContactsRule, item: Item[DesiredContact], types: Mapping[str, str]) -> Item[DesiredContact]:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
+from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.engine.items import Item
 from tajo_pipelines.events.event import Event, buyer_filter, item_of
 from tajo_pipelines.events.lines import shown
 from tajo_pipelines.kinds.orders.life_cycle import Fulfillment, LifeCycle, Shares, Tracking
-from tajo_pipelines.kinds.orders.mapping import is_excluded, sold_at, status_of
+from tajo_pipelines.kinds.orders.mapping import buyer_values, kept_quantities, sold_at, status_of
 from tajo_pipelines.kinds.orders.rule import EventName, OrdersRule
 from tajo_pipelines.kinds.orders.source import Order
 from tajo_pipelines.shopify.ids import part_id, short_id
@@ -34,7 +35,7 @@ def events_of(rule: OrdersRule, order: Order, life: LifeCycle, buyer: DesiredCon
     for_all = (
         ("test_order" if order.test else None)
         or ("imported" if sold_at(order) < order.created_at else None)
-        or buyer_filter(buyer, is_excluded=is_excluded(rule, order))
+        or buyer_filter(buyer, is_excluded=is_excluded(rule.exclude, buyer_values(rule, order)))
     )
     of_order = {
         "order_id": short_id(order.id),
@@ -70,11 +71,10 @@ def since_switched_on(
 
 
 def _moments(rule: OrdersRule, order: Order, life: LifeCycle) -> Iterator[_Moment]:
-    lines = life.line_items.nodes
-    kept = [(line, line.current_quantity) for line in lines if line.current_quantity]
+    lines = {line.id: line for line in life.line_items.nodes}
     items = [
-        shown(line, count, line.price, rule.product_url)
-        for line, count in kept or [(each, each.quantity) for each in lines]
+        shown(lines[id_], count, lines[id_].price, rule.product_url)
+        for id_, count in kept_quantities(order).items()
     ]
     ended = "order_ended" if status_of(order) in ("cancelled", "refunded") else None
     if order.display_financial_status in _PAID_STATUSES:

@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import Condition, exclusions_named, fields_in
+from tajo_pipelines.audience.conditions import buyer_fields, exclusions_named, for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.differences import CONTACT_DELETED, HELD_BACK
 from tajo_pipelines.audience.directory import Listing
-from tajo_pipelines.audience.fields import parts_for
 from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
@@ -47,7 +46,6 @@ from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Order, order_source
 from tajo_pipelines.kinds.orders.sweep import ORDER_NOT_STORED, OrdersSweep
 from tajo_pipelines.kinds.orders.with_events import OrdersAndEventsWriter, forecast_both
-from tajo_pipelines.shopify.customers import customer_source
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
 from tajo_pipelines.state.schema import Tx
@@ -92,14 +90,12 @@ class Orders(Kind[OrdersRule, Any]):
     )
 
     def source(self, rule: OrdersRule) -> Source:
-        buyer = customer_source(parts_for(fields_in(rule.exclude))) if rule.exclude else None
-        return order_source(buyer, has_events=bool(rule.events))
+        return order_source(buyer_fields(rule.exclude), has_events=bool(rule.events))
 
     def conditions(self, rule: OrdersRule) -> Mapping[str, Callable[[Node], bool]]:
-        return {
-            name: partial(_matches, rule, condition)
-            for name, condition in exclusions_named(rule.exclude).items()
-        }
+        return for_nodes(
+            exclusions_named(rule.exclude), lambda node: buyer_values(rule, Order.model_validate(node))
+        )
 
     def map(self, rule: OrdersRule, node: Node) -> Item[DesiredOrder]:
         order = Order.model_validate(node)
@@ -226,7 +222,3 @@ class Orders(Kind[OrdersRule, Any]):
                 try_events(context)
         else:
             context.notes.add(Level.SKIPPED, "orders", "No orders sync was chosen, so no order was sent.")
-
-
-def _matches(rule: OrdersRule, condition: Condition, node: Node) -> bool:
-    return condition.matches(buyer_values(rule, Order.model_validate(node)))

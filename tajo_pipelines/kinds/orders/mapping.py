@@ -7,6 +7,7 @@ from typing import Any
 
 from tajo_pipelines.audience.addresses import spellings
 from tajo_pipelines.audience.buyer import buyer_of
+from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.consent import Consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.fields import Values, domain_of, values_of
@@ -43,11 +44,9 @@ class DesiredOrder:
 def is_live(
     order: Delivery[DesiredOrder], lane_began_at: datetime | None, now: datetime, live_hours: float
 ) -> bool:
-    """True if the order may fire automations.
+    """True if the order may fire automations. Only scheduled and webhook runs send such an order.
 
-    Only a live order may fire automations, and only the schedule sends it.
-
-    Once Brevo has it, it is live no more: a refund must not thank the buyer a second time.
+    An order that Brevo already has is never live, so that a refund does not thank the buyer a second time.
     """
     desired, was_sent = order.item.desired, order.state and order.state.written_at
     is_new = lane_began_at is not None and desired.created_at >= lane_began_at and not was_sent
@@ -86,10 +85,6 @@ def buyer_values(rule: OrdersRule, order: Order) -> Values:
     return lambda name: values(name) or domain_of(order.email) if name == "email_domain" else values(name)
 
 
-def is_excluded(rule: OrdersRule, order: Order) -> bool:
-    return any(condition.matches(buyer_values(rule, order)) for condition in rule.exclude)
-
-
 def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
     buyer = buyer_of(
         order.customer, order.email, order.created_at, require_double_opt_in=rule.require_double_opt_in
@@ -102,7 +97,7 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
         filtered = "no_email"
     elif rule.buyers != "all" and consent is not Consent.GIVEN:
         filtered = "no_consent"
-    elif is_excluded(rule, order):
+    elif is_excluded(rule.exclude, buyer_values(rule, order)):
         filtered = "excluded"
 
     payload = _payload(order, email)
@@ -136,17 +131,25 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
     )
 
 
-def _payload(order: Order, email: str) -> dict[str, Any]:
+def kept_quantities(order: Order) -> dict[str, int]:
+    """By line id, how many the buyer has kept.
+
+    Brevo may refuse an order with no products, so an order that was returned in full keeps all its lines.
+    """
     lines = order.line_items.nodes
-    # Brevo may refuse an order with no products, so one that was returned in full keeps its lines.
-    kept = [(line, line.current_quantity) for line in lines if line.current_quantity]
+    kept = {line.id: line.current_quantity for line in lines if line.current_quantity}
+    return kept or {line.id: line.quantity for line in lines}
+
+
+def _payload(order: Order, email: str) -> dict[str, Any]:
+    kept = kept_quantities(order)
     payload = {
         "id": short_id(order.id),
         "createdAt": stamp(sold_at(order)),
         "status": status_of(order),
         "amount": number(amount_of(order)),
         "identifiers": {"email_id": email},
-        "products": [_product(*line) for line in kept or [(line, line.quantity) for line in lines]],
+        "products": [_product(line, kept[line.id]) for line in order.line_items.nodes if line.id in kept],
         "coupons": order.discount_codes,
         "billing": _billing(order),
         "metaInfo": {"order_name": order.name, "currency": order.currency_code},

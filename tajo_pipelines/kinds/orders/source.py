@@ -7,6 +7,7 @@ from tajo_pipelines.errors import Retry
 from tajo_pipelines.kinds.orders import life_cycle
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, Address, Buyer, Money, Reference
+from tajo_pipelines.shopify.nested import has_more, read_on
 from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
 _LINE = """
@@ -26,13 +27,8 @@ _ORDER = f"""
 _MAX_RESTARTS = 3
 
 
-def order_source(buyer: Source | None = None, *, has_events: bool = False) -> Source:
-    """What to ask Shopify for.
-
-    With `buyer`, each order also has its customer's source fields, for conditions.
-    """
-    fields = f"{_ORDER} buyer: customer {{ {buyer.fields} }}" if buyer else _ORDER
-    fields += life_cycle.ORDER_FIELDS if has_events else ""
+def order_source(buyer_fields: str = "", *, has_events: bool = False) -> Source:
+    fields = _ORDER + buyer_fields + (life_cycle.ORDER_FIELDS if has_events else "")
     line = _LINE + life_cycle.LINE if has_events else _LINE
     lines = f"nodes {{ {line} }} pageInfo {{ hasNextPage endCursor }}"
     lines_page = f"""
@@ -51,19 +47,16 @@ query OrderLinesPage($id: ID!, $after: String) {{
 
 def _with_all_lines(lines_page: str, reader: Reader, order: Node) -> Node | None:
     restarts = 0
-    # An order without its lines is passed on as it is, and rejected alone when it is mapped.
-    while (info := (order.get("lineItems") or {}).get("pageInfo")) and info["hasNextPage"]:
-        more = reader.client.query(lines_page, id=order["id"], after=info["endCursor"]).data["order"]
-        if more and more["updatedAt"] == order["updatedAt"]:
-            more["lineItems"]["nodes"][:0] = order["lineItems"]["nodes"]
-        elif more:
-            # Edited between two pages: lines of two versions must not be mixed.
+    while has_more(order, "lineItems"):
+        longer = read_on(reader, lines_page, order, "lineItems")
+        if longer and longer["updatedAt"] != order["updatedAt"]:
+            # It was edited between two pages. Start again, so that the lines are all of one version.
             if (restarts := restarts + 1) > _MAX_RESTARTS:
                 raise Retry("order_keeps_changing", "An order kept changing while its lines were being read.")
-            more = reader.client.query(lines_page, id=order["id"], after=None).data["order"]
-        if more is None:
+            longer = reader.client.query(lines_page, id=order["id"], after=None).data["order"]
+        if longer is None:
             return None
-        order = more
+        order = longer
     return order
 
 

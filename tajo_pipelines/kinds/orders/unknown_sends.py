@@ -22,6 +22,7 @@ from tajo_pipelines.engine.writer import Answer, Plan, SaveState, WriterContext
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 from tajo_pipelines.kinds.orders.receipts import newest_entries, summary_of_entry, version_in
+from tajo_pipelines.shopify.ids import is_short_id
 from tajo_pipelines.state import accounts, bookmarks, ledger, records
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 from tajo_pipelines.state.runs import Lane
@@ -133,7 +134,7 @@ class UnknownSends:
 
         Writes in doubt have a search of their own.
         """
-        newest = newest_entries(entry for entry in page if entry.id.isdecimal())
+        newest = newest_entries(entry for entry in page if is_short_id(entry.id))
         with self._sync.db.read() as tx:
             states = records.get_many(tx, self._scope, list(newest))
             doubted = ledger.doubted(tx, self._sync.name, list(newest))

@@ -12,7 +12,7 @@ from tajo_pipelines.engine.items import Item, fingerprint, payload_hash
 from tajo_pipelines.engine.mapping import map_part
 from tajo_pipelines.kinds.products.rule import ProductsRule
 from tajo_pipelines.kinds.products.source import Collection, Product, Variant
-from tajo_pipelines.rules import links
+from tajo_pipelines.rules.links import link_to
 from tajo_pipelines.shopify.ids import is_part, part_id, short_id, whole_of
 from tajo_pipelines.state.records import RecordState
 
@@ -44,8 +44,7 @@ def brevo_id(record_id: str) -> str:
 
 def link_of(rule: ProductsRule, product: Product) -> str | None:
     """Shopify gives no link for a product that is not published to the online store."""
-    pattern = rule.product_url
-    return links.fill(pattern, product.handle, short_id(product.id)) if pattern else product.online_store_url
+    return link_to(rule.product_url, product.handle, product.id, product.online_store_url)
 
 
 def is_live(rule: ProductsRule, product: Product) -> bool:
@@ -71,7 +70,7 @@ def map_collection(rule: ProductsRule, collection: Collection, storefront_url: s
     pattern = rule.collection_url or (
         storefront_url and f"{storefront_url.rstrip('/')}/collections/{{handle}}"
     )
-    url = links.fill(pattern, collection.handle, short_id(collection.id)) if pattern else None
+    url = link_to(pattern, collection.handle, collection.id)
     payload = {"id": short_id(collection.id), "name": collection.title, "url": url, "isDeleted": False}
     return _item(collection.id, collection.updated_at, payload, (), collection)
 

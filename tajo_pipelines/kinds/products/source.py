@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from pydantic import Field
 
-from tajo_pipelines.errors import Retry
 from tajo_pipelines.shopify.models import IMAGE_FIELDS, Image
-from tajo_pipelines.shopify.source import Model, Node, Reader, Source, expecting_shape
+from tajo_pipelines.shopify.nested import has_more, read_on
+from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
 _MEDIA = f"preview {{ image {{ {IMAGE_FIELDS} }} }}"
 _COLLECTION = "id title handle updatedAt"
@@ -34,15 +34,10 @@ def _with_whole_lists(reader: Reader, product: Node) -> Node | None:
 query Product{name.title()}Page($id: ID!, $after: String) {{
   product(id: $id) {{ {name}(first: 250, after: $after) {{ {fields} }} }}
 }}"""
-        # A product without the list is passed on as it is, and rejected alone when it is mapped.
-        while (info := (product.get(name) or {}).get("pageInfo")) and info["hasNextPage"]:
-            more = reader.client.query(query, id=product["id"], after=info["endCursor"]).data["product"]
-            if more is None:
+        while has_more(product, name):
+            if (longer := read_on(reader, query, product, name)) is None:
                 return None
-            with expecting_shape():
-                if more[name]["pageInfo"] == info:
-                    raise Retry("shopify_bad_reply", "Shopify promised another page but gave no way to it.")
-                product[name] = more[name] | {"nodes": product[name]["nodes"] + more[name]["nodes"]}
+            product = longer
     return product
 
 

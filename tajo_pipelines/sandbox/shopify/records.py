@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from string import ascii_letters
 
 Address = Mapping[str, str | None]
 
@@ -19,7 +20,7 @@ class Record:
 
     @property
     def number(self) -> int:
-        return int(self.id.rpartition("/")[2])
+        return int(self.id.rpartition("/")[2].lstrip(ascii_letters))
 
 
 @dataclass(slots=True, kw_only=True)

@@ -36,6 +36,7 @@ class ShopSettings:
     hides_old_last_order: bool = True  # whether the 60 days also apply to a customer's last order
     checkout_lag_seconds: float = 0  # how long a new checkout stays out of the list
     finds_checkouts_by_id: bool = True
+    letters_in_ids: bool = False  # for new records; Shopify has announced that ids need not be digits
     inclusive_bounds: bool = False
     refuse_cursors: bool = False
 

@@ -23,7 +23,8 @@ class Store(ShopSettings):
     def _new_id(self, kind: str) -> str:
         # Multiplying modulo a prime never repeats, and hides the order of creation.
         serial = self.number * 10**8 + next(self._serials)
-        return f"gid://shopify/{kind}/{7 * 10**12 + serial * 618_033_988_749 % 999_999_999_989}"
+        letters = "Zk" if self.letters_in_ids else ""
+        return f"gid://shopify/{kind}/{letters}{7 * 10**12 + serial * 618_033_988_749 % 999_999_999_989}"
 
     def _moment(self, at: datetime | None) -> datetime:
         return (at or self.clock.now()).astimezone(UTC).replace(microsecond=0)

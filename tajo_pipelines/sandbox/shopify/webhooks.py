@@ -31,9 +31,10 @@ def webhook(shop: ShopSettings, topic: str, about: str | Json, secret: str | Non
 
 
 def _naming(topic: str, gid: str) -> Json:
-    number = int(gid.rpartition("/")[2])
+    text = gid.rpartition("/")[2]
+    id = int(text) if text.isdecimal() else text
     if topic == "customers_email_marketing_consent/update":
-        return {"customer_id": number}
+        return {"customer_id": id}
     if topic.startswith("customer.") or topic == "customers/purchasing_summary":
         return {"customerId": gid}
-    return {"id": number}
+    return {"id": id}
