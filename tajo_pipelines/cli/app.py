@@ -10,6 +10,7 @@ import typer
 
 from tajo_pipelines.cli.output import complain
 from tajo_pipelines.errors import TajoError
+from tajo_pipelines.garbage import collected_rarely
 
 _PANELS = {
     "Try it": ("demo", "sandbox"),
@@ -61,15 +62,11 @@ for panel, names in _PANELS.items():
 
 def main(arguments: list[str] | None = None) -> None:
     if arguments is None:
-        _collect_rarely()
+        # The process is about to end, so Python's last collection would only add to the command's time.
+        atexit.register(gc.freeze)
     try:
-        app(arguments, prog_name="tajo")
+        with collected_rarely():
+            app(arguments, prog_name="tajo")
     except TajoError as error:
         complain(error)
         sys.exit(error.exit_code)
-
-
-def _collect_rarely() -> None:
-    """Imports make many objects that never die, and walking them takes a fifth of a short command."""
-    gc.set_threshold(200_000, 20, 20)
-    atexit.register(gc.freeze)

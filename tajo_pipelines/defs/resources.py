@@ -1,6 +1,5 @@
 """The one resource that a Dagster run's assets and IO managers share: its runs, one for each sync."""
 
-import gc
 import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +16,7 @@ from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
+from tajo_pipelines.garbage import collected_rarely
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
@@ -28,7 +28,10 @@ ERROR_CODE, EXIT_CODE = "error code", "exit code"
 
 
 class Runs:
-    """Nothing is taken until a step asks: a run of checks alone must not touch the lease."""
+    """The runs inside one Dagster run.
+
+    A lease is taken only when a step asks for it, because a run of checks alone must not take one.
+    """
 
     def __init__(self, project: Project, instance: dg.DagsterInstance) -> None:
         self.project = project
@@ -80,7 +83,7 @@ class Runs:
 
     @contextmanager
     def step(self, sync: Sync, describe: Callable[[], Metadata] = dict) -> Iterator[None]:
-        """Our errors become a Dagster failure, and the checks that will now be skipped still get said."""
+        """Run a step. One of our errors becomes a Dagster failure, and the checks are still reported."""
         try:
             yield
         except Exception as error:
@@ -89,7 +92,7 @@ class Runs:
             if not isinstance(error, TajoError):
                 raise
             metadata: Metadata = {ERROR_CODE: error.code, EXIT_CODE: error.exit_code} | describe()
-            # The run has made its own attempts.
+            # The run has already retried, so Dagster must not.
             raise dg.Failure(str(error), metadata, allow_retries=False) from None
 
     def report_checks(self, sync: Sync) -> None:
@@ -98,9 +101,9 @@ class Runs:
             self._instance.report_runless_asset_event(evaluation)
 
     def report_checks_at_end(self, sync: Sync, job: dg.JobDefinition) -> None:
-        """Have the sync's checks reported when the run closes.
+        """Report the sync's checks when the run ends.
 
-        A materialization blanks the asset's checks, and a tick has no step that runs them again.
+        A materialization clears the asset's check results, and a tick has no step that runs them again.
         """
         if not any(key.asset_key == names.target_key(sync) for key in private.selected_checks(job)):
             self._unreported[sync.name] = sync
@@ -112,7 +115,7 @@ class Runs:
         self.tag(run.sync, run.id, running.in_words(report), is_quiet=is_idle and run.lane is Lane.SCHEDULED)
 
     def label_skipped(self, sync: Sync, run_id: str) -> None:
-        """Dagster has no such status: it shows the run as a success."""
+        """Tag the run as skipped. Dagster has no such status, and shows the run as a success."""
         with sync.db.read() as tx:
             run = runs.get(tx, run_id, sync.name)
         self.tag(
@@ -129,24 +132,13 @@ class Runs:
         for sync in self._unreported.values():
             with suppress(TajoError):
                 self.report_checks(sync)
-        # A user's asset may load a read again when it retries, so it stays until the Dagster run is over.
-        # A process that both staged and loaded it has run every step. Otherwise a sensor drops it.
+        # Keep a read until the Dagster run is over, because a user's asset may load it again when it retries.
+        # If this process both staged and loaded the read, all steps have run. Otherwise a sensor drops it.
         for name, run_id in self._staged & self._loaded:
             with suppress(TajoError):
                 with self.project.host.db.write() as tx:
                     staging.drop(tx, name, run_id)
                 self.project.host.db.scrub()
-
-
-@contextmanager
-def _collecting_less_often() -> Iterator[None]:
-    """A large load spends a quarter of its time in the collector otherwise, walking Dagster's objects."""
-    before = gc.get_threshold()
-    gc.set_threshold(max(before[0], 200_000))
-    try:
-        yield
-    finally:
-        gc.set_threshold(*before)
 
 
 def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
@@ -156,7 +148,7 @@ def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
     )
     def tajo_runs(context: dg.InitResourceContext) -> Iterator[Runs]:
         assert context.instance
-        with load() as project, _collecting_less_often():
+        with load() as project, collected_rarely():
             shared = Runs(project, context.instance)
             try:
                 yield shared

@@ -108,7 +108,7 @@ class Database:
         try:
             return self.engine.connect()
         except sa.exc.OperationalError:
-            # Outwait a restart: failing here would leave a confirmed write in doubt.
+            # Wait for the database to restart. Failing here would leave a confirmed write in doubt.
             return tenacity.Retrying(
                 retry=tenacity.retry_if_exception_type(sa.exc.OperationalError),
                 stop=tenacity.stop_after_attempt(8 if self._is_ready else 3),
@@ -119,7 +119,7 @@ class Database:
 
 
 def _translated(error: sa.exc.DBAPIError) -> Retry | Stop:
-    # Later lines of a driver's message quote row values.
+    # Keep only the first line. Later lines of a driver's message quote row values.
     said = str(error.orig).strip().split("\n")[0].rstrip(".")
     if error.connection_invalidated or isinstance(error, _PASSING_FAULTS):
         return Retry(
@@ -151,7 +151,7 @@ def _sqlite(url: str) -> sa.Engine:
         connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
     )
     # secure_delete overwrites staged personal data when it goes.
-    _on_connect(engine, "PRAGMA journal_mode=WAL", "PRAGMA secure_delete=ON", "PRAGMA cache_size=-16000")
+    _on_connect(engine, "PRAGMA journal_mode=WAL", "PRAGMA secure_delete=ON")
     return engine
 
 
