@@ -3,6 +3,8 @@ import pytest
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Refused, Retry, Stop
 from tajo_pipelines.health.checks import judge
+from tajo_pipelines.sandbox.faults import Fault
+from tajo_pipelines.sandbox.shopify.paging import encode_cursor
 
 from ..world import ORDERS
 from .shopping import add_history, in_brevo, place
@@ -14,6 +16,16 @@ def reader(world):
         reader = connection.reader
         world.sandbox.log.clear()
         yield reader
+
+
+class SameCursor(Fault):
+    def answer(self, handle):
+        reply = handle()
+        reply.body["data"]["order"]["lineItems"]["pageInfo"] = {
+            "hasNextPage": True,
+            "endCursor": encode_cursor((49, 49)),
+        }
+        return reply
 
 
 def skus(node):
@@ -43,6 +55,13 @@ def test_an_order_that_never_holds_still_is_a_failed_attempt(world, reader):
 
     world.sandbox.on_call = edit
     with pytest.raises(Retry, match="kept changing"):
+        reader.page(None)
+
+
+def test_a_page_of_lines_that_leads_nowhere_is_a_failed_attempt(world, reader):
+    world.shop.add_order(lines=400)
+    world.sandbox.fail("shopify", SameCursor(), operation="OrderLinesPage", times=None)
+    with pytest.raises(Retry, match="no cursor"):
         reader.page(None)
 
 

@@ -61,8 +61,13 @@ def test_an_empty_state_is_red_alerts_and_stops_the_heartbeat(world, webhook):
     assert not ping_if_well(world.project.host, world.project.syncs)
 
 
-@pytest.mark.parametrize("evidence", ["folder", "ext_id"])
-def test_publishing_with_no_state_onto_an_account_that_tajo_wrote_to_is_refused(world, evidence):
+@pytest.mark.parametrize(
+    ("evidence", "letters_in_ids"), [("folder", False), ("ext_id", False), ("ext_id", True)]
+)
+def test_publishing_with_no_state_onto_an_account_that_tajo_wrote_to_is_refused(
+    world, evidence, letters_in_ids
+):
+    world.shop.letters_in_ids = letters_in_ids
     if evidence == "folder":
         world.configure(bulk={"min_contacts": 1})
     else:
@@ -161,9 +166,9 @@ def test_after_adoption_a_backfill_sends_only_the_orders_that_brevo_lacks(world,
 
 
 @each_clock
-@pytest.mark.parametrize("count", [3, 130])
-def test_after_a_restore_no_order_fires_or_is_stored_twice(world, clock, count):
-    world.account.orders_filter_clock = clock
+@pytest.mark.parametrize(("count", "letters_in_ids"), [(3, False), (3, True), (130, False)])
+def test_after_a_restore_no_order_fires_or_is_stored_twice(world, clock, count, letters_in_ids):
+    world.account.orders_filter_clock, world.shop.letters_in_ids = clock, letters_in_ids
     ada = start(world)
     yesterdays = world.shop.add_order(ada)
     world.tick(ORDERS)
