@@ -21,7 +21,7 @@ _PERSONAL = re.compile(r"\S+(?:@|%40|/checkouts/)\S+|\+?\d[\d ().-]{5,}\d|(?:shp
 
 
 class Supervisor(Protocol):
-    """Whoever the calls are made for. Either method may raise to stop them."""
+    """Watches the calls of one run or command. Either method may raise to stop them."""
 
     def before_call(self, service: Service, *, is_write: bool) -> None: ...
 
@@ -46,7 +46,7 @@ class Impatient:
 
 
 def with_quick_retries(call: Callable[[], T], supervisor: Supervisor) -> T:
-    """Ride out a blip without spending one of the run's attempts. Never repeats a call in doubt."""
+    """Retry a brief failure without using one of the run's attempts. A write in doubt is never repeated."""
     return tenacity.Retrying(
         retry=tenacity.retry_if_exception_type(Retry) & tenacity.retry_if_not_exception_type(InDoubt),
         stop=tenacity.stop_after_attempt(3),

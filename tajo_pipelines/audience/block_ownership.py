@@ -14,7 +14,7 @@ _SAME_MOMENT = timedelta(minutes=2)
 
 
 def vacated(state: ContactState) -> ContactState:
-    """The state of an address whose contact has gone. It only remembers the blocks that were not ours."""
+    """The state of an address whose contact has gone. Only blocks that someone else set are kept."""
     email, sms = (
         _remembered(ChannelState(block=Block.FOREIGN)) if c.block is Block.FOREIGN else ChannelState()
         for c in (state.email, state.sms)
@@ -28,7 +28,8 @@ def vacated(state: ContactState) -> ContactState:
 def moved(state: ContactState, to: ContactState) -> ContactState:
     """The state of a renamed contact, at its new address."""
     if to.contact_id == state.contact_id and to.customer_id:
-        # Another customer has adopted it there since. It stays theirs, and what we granted stays ours to end.
+        # Another customer has taken the contact over since. It stays theirs, but we must still block any
+        # channel that we made mailable.
         email, sms = (
             new.model_copy(update={"is_granted": new.is_granted or old.is_granted})
             for old, new in ((state.email, to.email), (state.sms, to.sms))
@@ -44,7 +45,11 @@ def moved(state: ContactState, to: ContactState) -> ContactState:
 
 
 def _remembered(channel: ChannelState) -> ChannelState:
-    """A new address lifts a block by itself, so finding the contact mailable there is no sign-up."""
+    """Mark another's block as remembered.
+
+    Brevo lifts blocks when an address changes, so a contact that is mailable afterwards does not show that
+    the person signed up again.
+    """
     return channel.model_copy(update={"is_remembered": channel.block is Block.FOREIGN, "held_until": None})
 
 
@@ -72,7 +77,7 @@ def observe(state: ContactState, seen: BrevoSnapshot, now: datetime) -> ContactS
         for channel, is_blocked in ((state.email, seen.email_blocked), (state.sms, seen.sms_blocked))
     )
     if state.exposed_at and state.sms.block is not Block.NONE and not seen.sms_blocked:
-        # If our rename lifted this block, the channel is ours to answer for.
+        # If our rename lifted this block, we must put it back.
         sms = sms.model_copy(update={"is_granted": True})
     # An import that is still under way may yet lift a block that is not ours.
     is_at_risk = state.due_at is not None and now < state.due_at and email.block is Block.FOREIGN
@@ -100,7 +105,10 @@ def _seen_blocked(channel: ChannelState, is_as_asked: bool) -> ChannelState:
 
 
 def _seen_mailable(channel: ChannelState, is_untouched: bool, now: datetime) -> ChannelState:
-    """A block that is not ours is forgotten only if someone else lifted it, from this very contact."""
+    """The state of a channel that Brevo shows as mailable.
+
+    Another's block is forgotten only if someone else lifted it from this same contact.
+    """
     if channel.block is Block.NONE:
         return channel
     if channel.block is Block.OURS:
@@ -116,9 +124,10 @@ def _seen_mailable(channel: ChannelState, is_untouched: bool, now: datetime) -> 
 
 
 def objections(place: AddressState, statistics: Sequence[Statistics], now: datetime) -> set[Channel]:
-    """The channels on which the statistics show an opt-out that the block flag hides.
+    """The channels on which the contact's statistics show an opt-out that its block flag does not.
 
-    The flag hides one that came on top of a block of ours, or just before our rename or unblock undid it.
+    That happens when the person opts out while we have them blocked, or just before our rename or unblock
+    lands.
     """
     by_user = [e.event_time for s in statistics for e in s.unsubscriptions.user_unsubscription]
     by_admin = [e.event_time for s in statistics for e in s.unsubscriptions.admin_unsubscription]
@@ -128,7 +137,7 @@ def objections(place: AddressState, statistics: Sequence[Statistics], now: datet
         by_user, by_admin, by_email = (
             [at for at in events if at >= over_at - _SAME_MOMENT] for events in (by_user, by_admin, by_email)
         )
-    # Our own blocks may be listed as an admin's.
+    # Brevo may list our own blocks as unsubscribes by an admin.
     by_admin = [
         at
         for at in by_admin
@@ -142,7 +151,8 @@ def objections(place: AddressState, statistics: Sequence[Statistics], now: datet
     found: set[Channel] = set()
     if (email.block is Block.OURS and (by_email or by_admin)) or since(by_email + by_admin, exposed_at):
         found.add("email")
-    # Events name no channel. A blocked email explains them; otherwise they may be about SMS.
+    # Brevo's events do not name a channel. If the email is blocked, they are about that. Otherwise they may
+    # be about SMS.
     if (
         sms.block is Block.OURS
         and not place.is_blocked("email")

@@ -144,7 +144,7 @@ class _Condition(ShortSection):
 
 
 def _each(name: str, values: Values) -> Sequence[object]:
-    """The values of which one must pass: each whole tag, or each spelling of a domain."""
+    """The values of a field that a test is tried on, such as each tag. One match is enough."""
     if (value := values(name)) is None:
         return ()
     if name == "email_domain":
@@ -155,7 +155,8 @@ def _each(name: str, values: Values) -> Sequence[object]:
 if TYPE_CHECKING:
     Condition = _Condition
 else:
-    # A key for each source field, so that editors complete them and a mistake has its line.
+    # The model has a key for each source field, so that editors can complete them and an error can give its
+    # line.
     Condition = create_model(
         "Condition",
         __base__=_Condition,

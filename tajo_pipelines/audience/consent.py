@@ -42,7 +42,7 @@ class Standing:
     exists: bool
     is_blocked: bool = False
     is_barred: bool = False
-    """Consent in Shopify is not enough: there is a block that is not ours, say, or a deleted contact."""
+    """True if consent in Shopify is not enough, as when someone else blocked or deleted the contact."""
     is_granted: bool = False
     """Tajo manages the channel."""
     has_later_sign_up: bool = False

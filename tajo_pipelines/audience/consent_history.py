@@ -54,9 +54,9 @@ class Swing(NamedTuple):
 
 
 def swings(tally: Counter[tuple[str, str]]) -> Iterator[Swing]:
-    """Count the changes of consent that went the same way.
+    """Count the customers whose consent changed in the same direction.
 
-    It takes the customers by earlier and present consent.
+    The input counts customers by their earlier and their present consent.
     """
 
     def count(was: Iterable[str], now: Iterable[str]) -> int:

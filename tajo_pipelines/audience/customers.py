@@ -1,4 +1,4 @@
-"""Shopify's customers, as far as consent goes: a small query that needs no mapping, and what it says."""
+"""A small query for the consent of Shopify's customers, and how to read its result. It needs no rule."""
 
 from collections.abc import Iterator
 

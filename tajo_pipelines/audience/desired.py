@@ -17,23 +17,26 @@ class DesiredContact:
     email: str | None = field(default=None, repr=False)
     email_consent: Consent = Consent.ABSENT
     sms_consent: Consent | None = Consent.ABSENT
-    """None leaves SMS alone: it is consented to, but the rule sends no number."""
+    """None leaves SMS alone. That is for someone who has consented, under a rule that sends no number."""
     attributes: dict[str, Value | None] = field(default_factory=dict, repr=False)
     """None is a blank."""
     list_id: int | None = None
     note: str | None = None
     """Why it has no address, or goes without its number."""
     stated: Mapping[Channel, Stated] = field(default_factory=dict)
-    """Consent as Shopify has it, whatever the rule makes of it."""
+    """Consent as Shopify has it, before the rule is applied."""
     customer_since: datetime | None = None
     prefers_newest: bool = False
     """`consent_conflict: newest`: a later sign-up in Brevo outranks an opt-out in Shopify."""
     matched_list_ids: frozenset[int] = frozenset()
     other_list_ids: frozenset[int] = frozenset()
-    """The rule's conditional lists: those whose condition they match, and the rest."""
+    """The rule's conditional lists: first those whose condition the person matches, then the others."""
     is_excluded: bool = False
     is_buyer: bool = False
-    """An order asks whether this person has a contact. Nothing is planned from their consent."""
+    """True if an order is only asking whether this person has a contact.
+
+    Their consent then causes no write.
+    """
 
     @property
     def list_ids(self) -> frozenset[int]:
@@ -61,7 +64,10 @@ class DesiredContact:
         return self.email_consent if channel == "email" else self.sms_consent
 
     def without_number(self, why: str) -> "DesiredContact":
-        """Drop the number. SMS consent goes too, or an old number would stay reachable on the new one's."""
+        """Drop the number, and the SMS consent with it.
+
+        Otherwise an old number in Brevo would get texts that were agreed to for the new one.
+        """
         consent = Consent.ABSENT if self.sms_consent is Consent.GIVEN else self.sms_consent
         attributes = {name: value for name, value in self.attributes.items() if name != "SMS"}
         return replace(self, sms_consent=consent, attributes=attributes, note=why)
@@ -75,7 +81,10 @@ class DesiredContact:
         )
 
     def as_erased(self) -> "DesiredContact":
-        """All that is left of an erased person is an opt-out, for a contact that someone has made since."""
+        """The person after an erasure.
+
+        Only an opt-out is kept, in case someone has made a new contact for them.
+        """
         email, sms = (
             c if c is Consent.WITHDRAWN else Consent.ABSENT for c in (self.email_consent, self.sms_consent)
         )
@@ -85,5 +94,5 @@ class DesiredContact:
 
 
 def is_our_ext_id(value: object) -> bool:
-    """No hyphen may follow the first, because other tools write ids such as `shopify-customer-1`."""
+    """True for an ext_id in Tajo's form. Other tools write similar ones, such as `shopify-customer-1`."""
     return isinstance(value, str) and re.fullmatch(r"shopify-[0-9A-Za-z_]+", value) is not None

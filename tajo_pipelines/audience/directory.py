@@ -16,11 +16,12 @@ from tajo_pipelines.state import bookmarks, directory
 from tajo_pipelines.state.directory import BrevoSnapshot
 
 _BOOKMARK = "directory"
-# Reading on from the end finds new contacts but not renamed ones, so it is not trusted for long.
+# Reading further pages finds new contacts, but misses renamed ones. So a copy is not trusted for long.
 _LIFETIME = timedelta(hours=1)
 # Deletions shift offsets down. Pages overlap by this much, and after a larger shift the read steps back.
 _OVERLAP = 10
-# A deletion, and perhaps an opt-out, moves no `modifiedAt`. So a copy that writes rely on is soon made anew.
+# A deletion does not change `modifiedAt`, and an opt-out may not. So a copy that writes rely on is replaced
+# soon.
 _FRESH_FOR = timedelta(minutes=5)
 _CLOCK_MARGIN = timedelta(seconds=2)
 _FEWEST_LOOKUPS = 10
@@ -135,7 +136,7 @@ class Directory:
                     return
 
     def _brevo_now(self) -> datetime:
-        """Never later than Brevo's own clock."""
+        """The time now, erring early, so that it is never ahead of Brevo's clock."""
         return self._sync.clock.now() - (self._connection.brevo.clock_skew or timedelta(0)) - _CLOCK_MARGIN
 
     def _is_cheaper_than(self, lookups: int) -> bool:

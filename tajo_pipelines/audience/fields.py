@@ -43,7 +43,8 @@ def _e164(customer: ShopifyCustomer) -> str | None:
         parsed = phonenumbers.parse(customer.default_phone_number.phone_number, region)
     except phonenumbers.NumberParseException:
         return None
-    # Possible, not valid: the library's tables trail new number ranges, and Brevo has the last word.
+    # Ask only whether the number is possible. The library's list of valid ranges lags behind new ones, so
+    # Brevo decides.
     if phonenumbers.is_possible_number_with_reason(parsed) != phonenumbers.ValidationResult.IS_POSSIBLE:
         return None
     return phonenumbers.format_number(parsed, phonenumbers.PhoneNumberFormat.E164)
@@ -154,7 +155,7 @@ def sms_consent(customer: ShopifyCustomer, *, require_double_opt_in: bool) -> Co
 
 
 def values_of(customer: ShopifyCustomer, *, require_double_opt_in: bool) -> Values:
-    """The phone is there only with SMS consent."""
+    """The customer's source fields. The phone is None unless they have consented to SMS."""
 
     def value(name: str) -> Value | None:
         if (

@@ -1,4 +1,7 @@
-"""What a look at Brevo teaches about people, as opposed to their contacts: it follows them to any address."""
+"""What a look-up in Brevo shows about a person, such as an opt-out.
+
+It still holds if their address changes.
+"""
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -78,7 +81,10 @@ def _gone_from(place: AddressState, earlier: ContactState, *, is_asked: bool) ->
 
 
 def _is_news(removal: Removal, known: Removal | None) -> bool:
-    """A deletion or a list unsubscribe shows at every look. A removal shows only once."""
+    """True if the removal is new.
+
+    Every look-up shows a deletion or a list unsubscribe again, but only the first shows a removal by hand.
+    """
     if known is None or removal.cause == Cause.UNSUBSCRIBED != known.cause:
         return True
     return known.cause != Cause.UNSUBSCRIBED and (

@@ -44,11 +44,12 @@ class Found:
 
     @property
     def saves(self) -> list[SaveState]:
-        """Make these before any write: the views assume that they were made."""
+        """The changes to state. Make them before any write, because the views assume them."""
         return [self._save] if self.learned or self.lessons else []
 
     def _save(self, tx: Tx) -> None:
-        # Where another sync got in between, its state stands and the next write looks again.
+        # If another sync has changed the state meanwhile, keep its version. The next write looks the contact
+        # up again.
         for state in self.learned:
             contacts.replace(tx, self.account_id, state)
         self.lessons.save(tx, self.account_id)
@@ -72,7 +73,7 @@ def _asking_about(address: str) -> Iterator[None]:
 
 
 class ContactLookup:
-    """It only reads, from Brevo and from state."""
+    """Looks customers up in Brevo and in state. It changes neither."""
 
     def __init__(self, connection: Connection, find_many: FindMany = lambda addresses: None) -> None:
         self._connection = connection
@@ -86,9 +87,10 @@ class ContactLookup:
         with_statistics: Collection[str] = (),
         record_ids: Sequence[Sequence[str]] = (),
     ) -> Found:
-        """`with_statistics` names the customers whose contacts are also searched for hidden opt-outs.
+        """Look the customers up.
 
-        If Brevo fails on one person, the error names their `record_ids`, which default to the customer's id.
+        The contacts of those in `with_statistics` are also searched for hidden opt-outs. If Brevo fails on
+        one person, the error names their `record_ids`, which default to the customer's id.
         """
         people = People.load(self._connection, desired)
         try:
@@ -104,7 +106,8 @@ class ContactLookup:
     def _fetch(self, people: People, with_statistics: Collection[str]) -> Found:
         earlier = people.states()
         seen = self._read_brevo(people, people.desired, earlier)
-        # Another sync saves its intent before it writes, so a second load explains all that we saw.
+        # Load the state again. Another sync saves its intent before it writes, so this accounts for any write
+        # of its own that we saw.
         stored = people.states(seen)
         changed = {address for address, state in stored.items() if state != earlier.get(address)}
         owned = owned_by_customer(stored)
@@ -134,7 +137,10 @@ class ContactLookup:
     def _read_brevo(
         self, people: People, asked: Sequence[DesiredContact], states: dict[str, ContactState]
     ) -> Snapshots:
-        """Someone with no consent to give or withdraw, and no contact of ours, needs no call."""
+        """Read the contacts.
+
+        No call is made for someone who never answered in Shopify and has no contact of ours.
+        """
         owned = owned_by_customer(states)
         emails: dict[str, str] = {}
         known: dict[int, str] = {}
@@ -148,7 +154,7 @@ class ContactLookup:
             ):
                 continue
             emails |= spellings
-            # A list unsubscribe lasts until Brevo drops it, from a contact that may be at an earlier address.
+            # A list unsubscribe holds for as long as Brevo shows it, even on a contact at an earlier address.
             left = (r for r in people.removals.get(id_, {}).values() if r.cause == Cause.UNSUBSCRIBED)
             for removal in left:
                 known.setdefault(removal.contact_id, "")
@@ -161,7 +167,7 @@ class ContactLookup:
         listed = self._find_many(sought) if sought else None
         if listed is not None:
             seen |= self._by_ids({contact_id: address for address, contact_id in listed.items()})
-            # The listing is believed about an absence, unless a create of ours may have just landed.
+            # Trust the listing when it lacks a contact, unless we may have just created that contact.
             unknown = [
                 a for a in unknown if a not in seen and (a in listed or (a in states and states[a].asked_at))
             ]
@@ -194,7 +200,8 @@ class ContactLookup:
             with _asking_about(address):
                 contact = brevo.get(self._connection.brevo, identifier, by)
         except Rejected:
-            # One address that Brevo will not look up must hold up no other. Writing it will say why.
+            # If Brevo refuses to look up one address, go on with the others. The write for that address will
+            # report the error.
             return None
         return snapshot_of(self._db.hasher, contact) if contact else None
 

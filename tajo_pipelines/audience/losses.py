@@ -35,7 +35,7 @@ def weigh(connection: Connection, lease: HeldLease, list_ids: Collection[int], s
 
 
 def standing(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
-    """The removals of a mass loss, for those who are still subscribed and were last seen mailable."""
+    """The removals that were part of a mass loss. Only subscribers who were last seen mailable count."""
     since, limit = sync.clock.now() - KEPT_FOR, sync.rule.sweep.max_removed_share
     lost = list_removals.lost_together(tx, account_id, sync.kind.list_ids(sync.terms), since, limit)
     ids = [removal.customer_id for removal in lost]

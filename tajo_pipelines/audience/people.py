@@ -43,7 +43,7 @@ class People:
     account_id: str
     account: AccountNotes
     desired: list[DesiredContact]
-    """In the order given. Of an erased person, only an opt-out is left here."""
+    """In the order given. For an erased person, it holds only their opt-out."""
     tombstones: list[list[Tombstone]]
     mailboxes: dict[str, dict[str, str]]
     """For each address, its spellings by their hashes."""
@@ -71,7 +71,7 @@ class People:
             )
         theirs = [[erased[mark] for mark in some if mark in erased] for some in marks]
         left = [p.as_erased() if _is_erased(found) else p for p, found in zip(desired, theirs, strict=True)]
-        # A change that no run has recorded yet, as in a preview, is seen now.
+        # If no run has recorded this change yet, as in a preview, count it as seen now.
         now = connection.sync.clock.now()
         changed_at = {
             p.customer_id: consent_history.changed_at(
@@ -160,7 +160,10 @@ class People:
     def _places_of(
         self, person: DesiredContact, own: ContactState | None, states: States, seen: Snapshots
     ) -> list[AddressState]:
-        """One for each spelling of their address. First is their own contact, or else any that Brevo has."""
+        """The contacts at each spelling of their address.
+
+        Their own comes first, or else any that Brevo has.
+        """
         places = [
             AddressState(states.get(address) or ContactState(address=address), seen.get(address))
             for address in self.spellings_of(person)
@@ -170,7 +173,10 @@ class People:
         )
 
     def _is_anothers(self, person: DesiredContact, state: ContactState) -> bool:
-        """Two customers can have one mailbox, each in their own spelling. Either's opt-out counts."""
+        """True if the contact belongs to another customer.
+
+        Two customers can have the same mailbox in different spellings. An opt-out by either one counts.
+        """
         if not state.spelled_as or state.is_released or state.customer_id == person.customer_id:
             return False
         may_use_it = person.is_buyer or person.email_consent is Consent.WITHDRAWN

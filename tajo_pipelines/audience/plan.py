@@ -30,7 +30,7 @@ from tajo_pipelines.state.records import Outcome
 def plan(
     desired: DesiredContact, view: CustomerContacts, read_at: datetime, now: datetime, hasher: Hasher
 ) -> Step | Result:
-    """The next step for this customer. A result means that nothing changes, in Brevo or in our state."""
+    """The next step for this customer. If it returns a result instead, nothing needs to change."""
     if is_withdrawn_since(desired, view.withdrawn_at, read_at):
         return Result(Outcome.STALE)
     if view.is_erased:
@@ -53,7 +53,7 @@ class _Planner:
         if step := next(filter(None, map(self._block_twin, self.view.twins)), None):
             return step
         if own and here and self.view.has_moved:
-            # A create that never landed must not go on passing for their contact beside a real one.
+            # If our create at the old address never landed, it must not go on counting as their contact.
             was_never_made = not (own.snapshot or own.is_deleted) and self.desired.has_answered
             if here.snapshot or was_never_made or (own.snapshot and own.state.inherited):
                 return self._release(own)
@@ -65,7 +65,10 @@ class _Planner:
         return self._converge(place, is_left_behind=False)
 
     def _converge(self, place: AddressState, *, is_left_behind: bool) -> Step | Result:
-        """Bring one contact in line. One that is left behind is at the customer's earlier address."""
+        """The step that makes one contact right.
+
+        A contact is "left behind" if it is at an earlier address.
+        """
         actions = actions_at(place, self.desired, self.view)
         if place.snapshot is None:
             return (
@@ -77,7 +80,8 @@ class _Planner:
         is_rename = is_left_behind and actions["email"] in GRANTING
         blocks = {channel for channel in CHANNELS if actions[channel] is Action.BLOCK}
         for channel in CHANNELS:
-            # An opt-out follows the person to a contact that has not had it, and no mailable orphan is left.
+            # Copy the person's opt-out to a contact that lacks it, and never leave a mailable contact without
+            # a customer.
             is_carried = channel in self.view.opted_out and channel not in place.foreign_channels()
             if is_carried or (is_left_behind and actions[channel] is Action.REPORT):
                 blocks.add(channel)
@@ -133,7 +137,7 @@ class _Planner:
         return self._step(twin, "block", body, intent, after, None) if body else None
 
     def _release(self, own: AddressState) -> Step:
-        """The customer's contact is to be another, so the old one is blocked and let go."""
+        """Block and unlink the customer's old contact, because another contact is to be theirs."""
         blocks: set[Channel] = {"email", "sms"} if own.state.sms.is_granted else {"email"}
         body, intent, after = self._changes(own, set(), blocks) if own.snapshot else ({}, {}, {})
         if blank := differences(self.hasher, own, {"SMS": None}):
@@ -215,7 +219,7 @@ class _Planner:
             elif channel in grants:
                 if place.is_blocked(channel):
                     body[FLAGS[channel]] = False
-                # Email is managed once it is on our list, whoever put it there.
+                # Once the contact is on our list, we manage its email block, whoever put it there.
                 reaches = is_listed if channel == "email" else "SMS" in attributes
                 if place.is_blocked(channel) or reaches:
                     intent[channel] = current = current.model_copy(update={"is_granted": True})
@@ -229,7 +233,8 @@ class _Planner:
     def _attributes(self, place: AddressState, grants: set[Channel], blocks: set[Channel]) -> dict[str, Any]:
         desired = self.desired
         values = {n: v for n, v in desired.attributes.items() if grants and (n != "SMS" or "sms" in grants)}
-        # A number that the contact's customer no longer answers for must be free for whoever has it next.
+        # Clear a number that is no longer this customer's. Brevo allows each number once, and someone else
+        # may have it now.
         is_lapsed = desired.sms_consent is Consent.ABSENT and "sms" in blocks
         is_anothers = place.state.customer_id != desired.customer_id and takes_over(place, self.desired)
         if is_lapsed or (is_anothers and "sms" not in grants):

@@ -26,7 +26,7 @@ def result_of(
     actions: Mapping[Channel, Action],
     written: str | None = None,
 ) -> Result:
-    """`written` is the action of the step, if it makes a call."""
+    """The outcome and reason for a step. `written` is the step's action, if it makes a call."""
     email, sms = actions["email"], actions["sms"]
     if email is Action.REPORT or (sms is Action.REPORT and email is Action.NOTHING):
         return Result(
@@ -34,7 +34,8 @@ def result_of(
         )
     if not written and {email, sms} <= {Action.NOTHING, Action.SPARE}:
         return left_out(desired, SPARED if Action.SPARE in (email, sms) else None)
-    # A record has one reason. The lists come before SMS, but a refused number must be remembered.
+    # A record shows only one reason. A reason about lists comes before one about SMS, except for a refused
+    # number, which later runs need to know of.
     off_list = min(kept_off(place, desired, view).values(), default=None) if email in GRANTING else None
     spared = SPARED if Action.SPARE in (email, sms) else None
     note = (off_list or "sms_blocked") if sms is Action.REPORT else desired.note or spared or off_list

@@ -56,7 +56,7 @@ class CustomerContacts:
     twins: tuple[AddressState, ...] = ()
     """The other spellings of that address, where Brevo or state has anything."""
     is_mailbox_anothers: bool = False
-    """Another customer has the same mailbox in another spelling, and the contact is theirs."""
+    """True if the contact belongs to another customer, who has the same mailbox in another spelling."""
     opted_out: frozenset[str] = frozenset()
     """The channels on which someone else has blocked them in Brevo."""
     is_erased: bool = False
@@ -85,7 +85,7 @@ def list_mark(list_id: int) -> str:
 
 
 def value_hash(hasher: Hasher, name: str, value: object) -> str:
-    """Equal for a value as we send it and as Brevo gives it back."""
+    """Hash an attribute value, so that the form we send and the form Brevo returns are equal."""
     if name == "SMS":
         return hasher(re.sub(r"\D", "", str(value)).removeprefix("00"))
     if isinstance(value, list):

@@ -20,7 +20,7 @@ def actions_at(place: AddressState, desired: DesiredContact, view: CustomerConta
             exists=place.snapshot is not None,
             is_blocked=place.is_blocked(channel),
             is_barred=bar(place, desired, view, channel) is not None,
-            # An address is whoever's has it now, but a number stays with the contact's own customer.
+            # Email follows whoever has the address now. SMS follows the customer whose contact this is.
             is_granted=place.channel(channel).is_granted and (channel == "email" or answers_for_number),
             has_later_sign_up=desired.prefers_newest and _has_later_sign_up(place, desired, view, channel),
         )
@@ -34,9 +34,10 @@ def actions_at(place: AddressState, desired: DesiredContact, view: CustomerConta
 def _is_allowed_if_excluded(
     action: Action, place: AddressState, desired: DesiredContact, channel: Channel
 ) -> bool:
-    """Nobody is created or unblocked.
+    """True if the action is allowed for an excluded person.
 
-    A channel that Tajo manages stays up to date, and opt-outs still land.
+    Nobody is created or unblocked. A channel that Tajo manages stays up to date, and opt-outs are still
+    delivered.
     """
     if action is Action.UPDATE:
         is_listed = channel == "email" and bool(place.list_ids & desired.list_ids_unless_excluded)
@@ -73,7 +74,10 @@ def bar(place: AddressState, desired: DesiredContact, view: CustomerContacts, ch
 
 
 def is_held_back(desired: DesiredContact, view: CustomerContacts) -> bool:
-    """True if Brevo lacks someone whom a state that is now lost may have erased, or seen deleted."""
+    """True if a missing contact must not be created.
+
+    After state is lost, we cannot tell whether the person was erased, or deleted by a marketer.
+    """
     adopted_at = view.account.adopted_at
     if adopted_at is None or any(place.snapshot or place.state.may_create for place in view.places):
         return False
@@ -105,7 +109,7 @@ def answered_at(desired: DesiredContact, view: CustomerContacts, channel: Channe
 def _has_answered_since(
     desired: DesiredContact, view: CustomerContacts, channel: Channel, at: datetime
 ) -> bool:
-    """True if they are a newer customer than that, or have subscribed anew since."""
+    """True if the customer was created after that time, or has subscribed again since."""
     stated = desired.stated.get(channel)
     subscribed_at = (
         answered_at(desired, view, channel) if stated and stated.consent is Consent.GIVEN else None
@@ -129,5 +133,6 @@ def _has_later_sign_up(
         or snapshot.has_our_ext_id
         or (adopted_at is not None and snapshot.created_at <= adopted_at)
     )
-    # A managed channel was subscribed while this contact existed, whatever date Shopify gives now.
+    # If we manage the channel, the person consented while this contact existed. So their opt-out came after
+    # the contact, whatever date Shopify gives.
     return snapshot.created_at > opted_out_at and not (may_be_ours or state.is_granted)

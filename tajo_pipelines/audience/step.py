@@ -22,12 +22,12 @@ class Step:
     body: dict[str, Any] = field(repr=False)
     """Empty when Brevo is already right, and only our state changes."""
     intent: ContactState
-    """The state to save before the call: true whether or not the call lands."""
+    """The state to save before the call. It must hold whether or not the call lands."""
     after: ContactState
     result: Result | None
     """None when another step must follow."""
     kept_blocks: dict[str, bool] = field(default_factory=dict)
-    """Sent along with an update, because Brevo does not promise that a flag left out is left alone."""
+    """Blocks that an update repeats. Brevo does not promise to keep a flag that is left out."""
 
     @property
     def is_sensitive(self) -> bool:
@@ -36,9 +36,10 @@ class Step:
 
     @property
     def needs_statistics(self) -> bool:
-        """True if we must first look for an opt-out hidden under our block.
+        """True if we must first look for an opt-out that our own block hides.
 
-        One would forbid a sensitive step. It must also follow a customer who is about to lose this contact.
+        Such an opt-out forbids a sensitive step. If the customer is about to lose this contact, it must also
+        be carried to their next one.
         """
         state = self.place.state
         had_customer = state.customer_id is not None and not state.is_released
@@ -70,7 +71,7 @@ def our_lists(place: AddressState, desired: DesiredContact, view: CustomerContac
 
 
 def kept_blocks(place: AddressState, desired: DesiredContact) -> dict[str, bool]:
-    # Every contact that we create without a number has an SMS block, which guards nothing.
+    # Every contact that we create without a number has an SMS block. It guards nothing, so skip it.
     is_idle = place.snapshot and "SMS" not in place.snapshot.values and "sms" not in place.foreign_channels()
     channels = CHANNELS[:1] if is_idle and desired.sms_consent is not Consent.WITHDRAWN else CHANNELS
     return {FLAGS[channel]: True for channel in channels if place.is_blocked(channel)}

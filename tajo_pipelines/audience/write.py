@@ -28,7 +28,8 @@ def write_of(
         deliveries,
         step.action,
         request,
-        # A block is reserved alone. If it were reserved and never sent, another's block could pass for ours.
+        # Reserve each block alone. If one were reserved and never sent, we could later take someone else's
+        # block for ours.
         shares_wave=step.action in ("create", "update", "create buyer"),
         is_sensitive=step.is_sensitive,
         is_preparation=is_preparation,

@@ -42,7 +42,7 @@ class _Currency(Model):
 def identity(client: BrevoClient, known: str | None = None) -> str:
     """A stable id for the Brevo account.
 
-    An account that is already `known` is only confirmed, and not while the allowance is used up.
+    If the hourly allowance is used up, a `known` id is returned without asking.
     """
     account = client.get_if_free("/account") if known else client.call("GET", "/account")
     if account is None:
@@ -72,7 +72,10 @@ def create_attribute(client: BrevoClient, name: str, type_: str, options: Sequen
 
 
 def set_options(client: BrevoClient, name: str, options: Sequence[str]) -> None:
-    """Give all of them: Brevo does not say whether this adds to the options or replaces them."""
+    """Set the attribute's options.
+
+    Pass all of them: Brevo does not say whether this call adds or replaces.
+    """
     client.call(
         "PUT", f"/contacts/attributes/normal/{quote(name, safe='')}", {"multiCategoryOptions": list(options)}
     )
@@ -108,7 +111,10 @@ def _names(read_page: Callable[[dict[str, object]], Sequence[_List]]) -> dict[in
 
 
 def currency(client: BrevoClient, known: str | None = None) -> str | None:
-    """None until ecommerce is activated. A `known` one is not confirmed while the allowance is used up."""
+    """The account's currency, or None until ecommerce is activated.
+
+    If the hourly allowance is used up, a `known` currency is returned without asking.
+    """
     try:
         if known:
             body = client.get_if_free("/ecommerce/config/displayCurrency")

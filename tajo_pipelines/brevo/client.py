@@ -70,7 +70,7 @@ class BrevoClient:
     def get_if_free(
         self, path: str, *, params: dict[str, Any] | None = None, is_bulk: bool = False
     ) -> dict[str, Any] | None:
-        """A read that is not worth waiting for: None while the hourly allowance is used up."""
+        """Make a read that is not worth waiting for. Returns None while the hourly allowance is used up."""
 
         def get() -> dict[str, Any] | None:
             if self.pacer.allowance_wait(is_bulk=is_bulk):

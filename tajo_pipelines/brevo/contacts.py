@@ -83,7 +83,11 @@ def delete(client: BrevoClient, identifier: str | int, by: IdentifierType) -> bo
 def start_import(
     client: BrevoClient, rows: list[dict[str, Any]], list_ids: list[int], *, is_update: bool = False
 ) -> int:
-    """Create mailable contacts, and skip existing ones. An update might lift blocks, so it is tried first."""
+    """Start an import, and return its process id.
+
+    By default it creates mailable contacts and skips existing ones. `is_update` might lift blocks, so use it
+    only after the live test has shown that it does not.
+    """
     body = {
         "jsonBody": rows,
         "listIds": list_ids,
@@ -96,7 +100,11 @@ def start_import(
 
 
 def is_import_over(client: BrevoClient, process_id: int) -> bool | None:
-    """None while the allowance leaves no way to ask: the caller has opt-outs to see to meanwhile."""
+    """Whether the import has ended.
+
+    Returns None if the hourly allowance is used up. It does not wait, because the caller must deliver
+    opt-outs meanwhile.
+    """
     try:
         body = client.get_if_free(f"/processes/{process_id}", is_bulk=True)
     except NotFound:

@@ -27,7 +27,7 @@ class _Page(BaseModel):
 
 
 def send(client: BrevoClient, name: str, contact_id: int, properties: dict[str, Any]) -> None:
-    """By the contact's id, because an event for an unknown address might create a mailable contact."""
+    """Send the event to a contact id. An event for an unknown address might create a mailable contact."""
     body = {"event_name": name, "identifiers": {"contact_id": contact_id}, "event_properties": properties}
     client.call("POST", "/events", body, bucket=EVENTS)
 

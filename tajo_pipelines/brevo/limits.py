@@ -38,16 +38,21 @@ def stated_in(response: httpx.Response, bucket: Bucket) -> Stated:
         return Stated()
     is_hourly = bucket is ALLOWANCE
     window = 3_600 if is_hourly else _window(limit, bucket)
-    # The reset is "typically" in seconds; no window takes longer than itself to end.
+    # Brevo says that the reset is "typically" in seconds. In case it is not, never wait longer than the
+    # window.
     spent_for = min(reset or 1, window) if remaining == 0 else 0
     if response.request.url.path.endswith("/batch"):
-        # This may be the limit of the endpoint for single records, which says nothing of the allowance.
+        # A batch's reply may state the limit of the single-record endpoint, so do not take it for the
+        # allowance.
         return Stated(None, spent_for)
     return Stated(limit if is_hourly else limit / window, spent_for)
 
 
 def _window(limit: int, bucket: Bucket) -> int:
-    """The headers do not name their window: take the one that gives the rate nearest the middle plan's."""
+    """Guess the seconds that a stated limit covers.
+
+    The headers do not say. Choose the window that makes the rate closest to that of Brevo's middle plan.
+    """
     return min((1, 60, 3_600), key=lambda window: abs(math.log(limit / window / (2 * bucket.lowest_limit))))
 
 

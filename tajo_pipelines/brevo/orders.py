@@ -15,12 +15,12 @@ PAGE_SIZE = 100
 
 
 def send_live(client: BrevoClient, order: dict[str, Any]) -> None:
-    """May fire automations."""
+    """Send one order. It may fire automations."""
     client.call("POST", "/orders/status", order, bucket=LIVE_ORDERS)
 
 
 def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
-    """Fires none. Brevo only accepts the batch; it stores the orders later."""
+    """Send orders that fire no automation. Brevo accepts the batch at once, and stores it later."""
     client.call("POST", "/orders/status/batch", {"orders": orders, "historical": True}, is_bulk=True)
 
 
@@ -38,7 +38,7 @@ def page_if_free(
     *,
     is_bulk: bool = True,
 ) -> list[StoredOrder] | None:
-    """None while the hourly allowance is used up."""
+    """A page of entries, or None while the hourly allowance is used up."""
     body = client.get_if_free("/orders", params=_listing(modified_since, offset, sort), is_bulk=is_bulk)
     return None if body is None else OrderPage.parse(body).orders
 

@@ -19,11 +19,12 @@ from tajo_pipelines.rules.connections import BrevoAccount
 from tajo_pipelines.state import allowance, paces
 from tajo_pipelines.state.database import Database
 
-# Calls do not arrive as evenly as they leave.
+# Stay a little under the limit, because calls do not arrive as evenly as they are sent.
 _MARGIN = 0.98
-# Bulk work leaves this much of the allowance to the checks that begin other runs.
+# Bulk work may use this share of the allowance. The rest is for the checks with which other runs begin.
 _BULK_SHARE = 0.85
-# So that one kind's backlog starves no other kind, each may make its first calls of the hour from the rest.
+# Each kind may make this many calls an hour past that share, so that one kind's backlog cannot starve
+# another.
 _CALLS_FOR_EACH_KIND = 3
 _HOUR = timedelta(hours=1, seconds=1)
 _LONGEST_GUESS = 300
@@ -113,14 +114,15 @@ class Pacer:
 
     def learn(self, bucket: Bucket, response: httpx.Response) -> None:
         stated = stated_in(response, bucket)
-        # The call is answered: a database fault must not make it look unsent.
+        # Brevo has answered the call. If a database error were raised here, the call would look unsent.
         with suppress(Retry):
             if stated.limit and stated.limit != self._stated.get(bucket):
                 self._stated[bucket] = stated.limit
                 with self._db.write() as tx:
                     paces.lock(tx, self.account_id, bucket.name)
                     paces.change(tx, self.account_id, bucket.name, stated_limit=stated.limit)
-            # Other tools spend the limits too. A second's window ends by itself before our next turn.
+            # Other tools use the limits too. A one-second window needs no hold, because it ends before our
+            # next turn.
             if stated.spent_for > 1:
                 self._hold(bucket, stated.spent_for)
 
@@ -140,7 +142,7 @@ class Pacer:
             paces.change(tx, self.account_id, bucket.name, next_at=until, changed_at=now)
 
     def _book(self, bucket: Bucket) -> _Turns:
-        """Take a twentieth of a second's turns, as times on our own clock."""
+        """Book the turns of the next twentieth of a second, and convert their times to our own clock."""
         with self._db.write() as tx:
             pace = self._adopt(bucket, paces.lock(tx, self.account_id, bucket.name))
             now, our_now = self._db.time(tx), self._clock.now()

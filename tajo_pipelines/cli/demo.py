@@ -101,7 +101,7 @@ def _show(ui: bool, port: int) -> None:
             say(f"In another terminal, try: TAJO_CONFIG={environment.config} tajo status")
             say("Each minute the shop ships an order and loses a checkout, and webhooks announce it.")
             say("Ctrl-C stops the demo and removes it.\n")
-            # The user's own database must stay out of it.
+            # Keep the demo out of the user's own database.
             variables = {name: value for name, value in os.environ.items() if not name.startswith("TAJO_")}
             arguments = ["--port", str(port), "--code-server-log-level", "warning"]
             with _listening(environment) as url:

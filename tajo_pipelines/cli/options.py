@@ -41,7 +41,7 @@ def chosen(project: "Project", names: list[str] | None, *, every: bool) -> list[
 
 
 def liveness(project: "Project") -> "Liveness":
-    """Asks Dagster, which is loaded only if a lease turns out to be held."""
+    """A function that says whether a run is alive. It loads Dagster only if a lease turns out to be held."""
 
     def is_alive(run_id: str) -> bool | None:
         from tajo_pipelines.defs import instance

@@ -46,12 +46,15 @@ def show_raw(text: str) -> None:
 
 
 def show_csv_row(cells: Iterable[str | None]) -> None:
-    """Safe in a spreadsheet. All is quoted, so that one which splits at semicolons finds no new cell."""
+    """Print a CSV row.
+
+    Every cell is quoted, so that a spreadsheet which splits at semicolons adds no cell.
+    """
     csv.writer(sys.stdout, quoting=csv.QUOTE_ALL, lineterminator="\n").writerow(map(_inert, cells))
 
 
 def _inert(cell: str | None) -> str:
-    """A spreadsheet would run an address such as `=1+1@example.com`, or Brevo's own words, as a formula."""
+    """Keep a spreadsheet from running the text as a formula, as it would `=1+1@example.com`."""
     text = "".join(filter(str.isprintable, cell or ""))
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 

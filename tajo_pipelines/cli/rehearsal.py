@@ -42,7 +42,7 @@ def first_load(sync: Sync) -> Iterator[launch.Ending | SweepProgress]:
 
 
 def rehearse(syncs: Sequence[Sync]) -> list[Checked]:
-    """Nothing of the user's is touched: not their state, credentials, services or alert URL."""
+    """Run the rules on a sandbox. The user's state, credentials, services and alert URL are not used."""
     results = []
     for account in dict.fromkeys(sync.rule.brevo_account for sync in syncs):
         with tempfile.TemporaryDirectory(prefix="tajo-check-") as home:
@@ -77,7 +77,7 @@ def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
     environment = Environment(real.environment.config, variables)
     db = Database(environment.state_url, real.clock)
     host = replace(real, environment=environment, db=db, alerts=Alerts(), transport=sandbox.transport())
-    # Only settings outside the digest change, so that it takes seconds.
+    # Shorten the waits, so that it takes seconds. None of these settings is part of the digest.
     start = real.clock.now().date() - timedelta(days=_DAYS)
     quick = {"start_date": start, "budget": BudgetSettings(), "retry_waits_seconds": ()}
     stand_ins = [
@@ -93,6 +93,6 @@ def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
     for sync in stand_ins:
         with Connection(sync) as connection:
             sync.kind.fix_target(sync.rule, connection, Diagnosis().about(sync.name))
-        # The sample shop may give a function no value to tell its type by.
+        # The sample shop may give a function only None, which does not show its type.
         account.attributes = dict(sync.kind.attribute_types(sync.rule)) | account.attributes
     return stand_ins

@@ -78,7 +78,7 @@ def run_dagster(
     command = [sys.executable, "-m", "dagster", "dev", "--workspace", workspace, *arguments]
     # Otherwise the daemon prints two lines whenever a sensor looks, which is every few seconds.
     command += ["--log-level", "warning"]
-    # Away from the project's .env: Dagster would load it once, and a rotated secret would go unseen.
+    # Start Dagster outside the project's folder. It would load .env only once, and so miss a rotated secret.
     with until_stopped(), subprocess.Popen(command, cwd=home, env=variables) as dagster:
         try:
             while dagster.poll() is None:

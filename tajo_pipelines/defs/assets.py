@@ -15,7 +15,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision
 from tajo_pipelines.operations import reconcile
 
-# Our bounds on Dagster's version answer for this, and every command would print it.
+# Silence this warning, which every command would print. We pin the Dagster versions that we have tested.
 warnings.filterwarnings("ignore", "Parameter `backfill_policy`", dg.BetaWarning)
 
 _PARTITION = "A partition is a UTC day, and holds the records that last changed on it."
@@ -70,7 +70,7 @@ def target_asset(declared: Sync) -> dg.AssetsDefinition:
         ins={"read": dg.AssetIn(names.source_key(declared))},
     )
     def target(read: StagedRead) -> MappedRead:
-        # Page by page as the IO manager asks for them, so that memory does not grow with the shop.
+        # Read each page when the IO manager asks for it, so that memory does not grow with the shop.
         return MappedRead(read, partial(map_each, read.sync.kind, read.sync.rule))
 
     return target
@@ -120,7 +120,7 @@ def _afresh(context: dg.AssetExecutionContext, declared: Sync) -> tuple[Runs, Sy
 def _skip_if_scheduled(
     context: dg.AssetExecutionContext, runs: Runs, sync: Sync, collision: Collision
 ) -> None:
-    """With no output, the run succeeds and marks nothing: right for a tick, wrong for a person's request."""
+    """After a collision, end a tick as a success that marks nothing. A run that a person started fails."""
     if not lanes.is_scheduled(context.run):
         raise collision
     context.log.warning(f"Skipped. {collision.cause}")

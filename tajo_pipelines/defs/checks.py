@@ -17,7 +17,7 @@ def asset_checks(sync: Sync) -> list[dg.AssetChecksDefinition]:
 
 
 def of_a_tick(sync: Sync) -> dg.AssetCheckKey:
-    """The one check that a tick runs as a step. As steps, the others would double every tick's events."""
+    """The one check that a tick runs as a step. Running the others as steps would double its events."""
     return dg.AssetCheckKey(names.source_key(sync), read_complete.__name__)
 
 

@@ -13,7 +13,10 @@ _LEAST_PATIENCE_SECONDS = 120
 
 
 def end(instance: dg.DagsterInstance, sync: Sync) -> None:
-    """Fail those whose lease was recovered, and those that have long sat before or after holding it."""
+    """Mark dead runs as failed.
+
+    A run is dead if its lease was recovered, or if it has been without a lease for a long time.
+    """
     patience = seconds(max(sync.rule.lease.ttl_seconds, _LEAST_PATIENCE_SECONDS))
     for record in instance.get_run_records(dg.RunsFilter(statuses=[dg.DagsterRunStatus.STARTED])):
         run = record.dagster_run

@@ -29,7 +29,7 @@ def prune(instance: dg.DagsterInstance, sync: Sync) -> None:
 
 
 def _has_last_word(instance: dg.DagsterInstance, run_id: str) -> bool:
-    """True if a partition's status or totals would go with this run."""
+    """True if deleting this run would delete a partition's status or totals."""
     for event in instance.all_logs(run_id, of_type=_MARKS):
         mark = event.asset_materialization or event.asset_observation
         assert mark

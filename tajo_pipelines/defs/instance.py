@@ -47,14 +47,15 @@ def opened(environment: Environment) -> Iterator[dg.DagsterInstance]:
         raise Stop(
             "history_broken",
             f"Dagster's history under {home} cannot be used: {getattr(error, 'orig', error)}.",
-            "Stop `tajo up`, and move that folder away. Only the history of runs goes with it, and no state.",
+            "Stop `tajo up`, and move that folder away. That loses only Dagster's history, not Tajo's state.",
         ) from None
 
 
 def liveness(instance: dg.DagsterInstance) -> Liveness:
     def is_alive(run_id: str) -> bool | None:
         run = instance.get_run_by_id(run_id.partition(":")[0])
-        # "Started" proves nothing: it is also what a run says after the whole machine has died.
+        # A status of "started" does not show that the run is alive. It stays so after the whole machine has
+        # died.
         return False if run and run.is_finished else None
 
     return is_alive

@@ -69,7 +69,7 @@ class BrevoIOManager(dg.IOManager):
             with self._runs.step(sync, lambda: metadata.of_delivery(run)), run.ending_on_error():
                 running.write(run, obj, self._runs.is_alive)
         finally:
-            # Even after a failure, the cursor has passed these days and no later run will mark them.
+            # Mark these days even after a failure. The cursor has passed them, so no later run would.
             with suppress(TajoError):
                 if partitions.mark_delivered(context, sync, run):
                     partitions.observe_reads(context, sync, run)

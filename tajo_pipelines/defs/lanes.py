@@ -35,7 +35,8 @@ def manual_tags(request: Request) -> dict[str, str]:
 def is_scheduled(run: dg.DagsterRun) -> bool:
     """True if the schedule or `tajo tick` started the run.
 
-    A re-execution, or a test of the schedule in the UI, carries the schedule's tags but is a person's.
+    A re-execution, or a test of the schedule in the UI, has the schedule's tags too. It counts as started by
+    a person.
     """
     is_tick = private.DAEMON_TICK_TAG in run.tags or run.tags.get(TICK_TAG) == run.run_id
     return is_tick and run.parent_run_id is None and run.tags.get(LANE_TAG) == Lane.SCHEDULED
@@ -58,13 +59,13 @@ def has_range(run: dg.DagsterRun) -> bool:
 
 
 def request_of(run: dg.DagsterRun, window: dg.TimeWindow | None) -> Request | None:
-    """None on the scheduled lane, which follows its cursor."""
+    """What a person asked for. None for a scheduled run, which follows its cursor."""
     if is_scheduled(run):
         return None
     if window is None:
         raise Refused("no_days", "This run names no day to read.", "Choose its partitions and launch again.")
     days, tags = (window.start.date(), (window.end - window.end.resolution).date()), run.tags
-    # A limited run that Dagster marked in full would claim days that it did not cover.
+    # Dagster marks a run's whole range of days. A limited run covers only part, so it must mark its own.
     is_limited = tags.get(LIMIT_TAG, "").isdecimal() and marks_by_hand(run)
     return Request(days, int(tags[LIMIT_TAG]) if is_limited else None)
 

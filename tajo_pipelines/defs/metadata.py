@@ -100,7 +100,7 @@ def _described(column: Column) -> str:
 
 
 def _as_markdown(text: str) -> str:
-    """It may quote a person or a service. Only code spans, which Markdown leaves alone, keep their marks."""
+    """Escape the text, because it may quote a person or a service. Code spans are left as they are."""
     return re.sub(r"(`[^`]+`)|[\\`*_\[\]<>&~|]", lambda m: m[1] or f"\\{m[0]}", " ".join(text.split()))
 
 

@@ -20,7 +20,10 @@ _NO_DAY = (
 
 
 def repeats_last_tick(run: ActiveRun) -> bool:
-    """True for a quiet tick that would tell Dagster nothing new. The first tick of each hour always tells."""
+    """True for a quiet tick that has nothing new to report to Dagster.
+
+    The first tick of each hour always reports.
+    """
     report, name = run.report, run.sync.name
     if run.lane is not Lane.SCHEDULED or report.changed or not report.is_read_whole:
         return False
@@ -40,10 +43,13 @@ def mark_read(context: dg.OutputContext, run: ActiveRun) -> None:
 
 
 def mark_delivered(context: dg.OutputContext, sync: Sync, run: ActiveRun) -> bool:
-    """False if there was nothing new to tell. Other days' totals may have changed too, as by a sweep."""
+    """Report each day's totals to Dagster, and say whether any were new.
+
+    That includes days whose totals another run has changed, such as a sweep.
+    """
     filled, span = _each(run.report.days_delivered), (sync.rule.start_date, sync.clock.now().date())
     with sync.db.write() as tx:
-        # A run that lost its lease changes no state, so it leaves those to the next.
+        # A run that has lost its lease may not change state. The next run reports those days.
         changed = totals.unshown_days(tx, run.scope, *span) if run.is_finished else set()
         days = sorted({*filled, *changed})
         of_day = totals.of_days(tx, run.scope, days[0], days[-1]) if days else {}
@@ -71,13 +77,16 @@ def observe_reads(context: dg.OutputContext, sync: Sync, run: ActiveRun) -> None
 def _mark(
     context: dg.OutputContext, days: Days | None, of_run: Metadata, of_day: Mapping[date, Metadata]
 ) -> None:
-    """A run that may stop short marks just the days that it covered. Dagster marks any other's range."""
+    """Mark the days that the run covered.
+
+    This is for a run that may stop early: Dagster marks the whole range of any other.
+    """
     is_by_hand = lanes.marks_by_hand(private.run_of(context))
     if days is None and is_by_hand:
         context.log_event(dg.AssetMaterialization(context.asset_key, metadata=of_run | {"note": _NO_DAY}))
     filled = _each(days)
     for day in filled:
-        # What is about the run goes on its last day alone.
+        # Put the run's own metadata on its last day only.
         shown = of_day.get(day, {}) | (of_run if day == filled[-1] else {})
         if is_by_hand:
             context.log_event(dg.AssetMaterialization(context.asset_key, partition=str(day), metadata=shown))

@@ -25,7 +25,8 @@ Look = Callable[[dg.SensorEvaluationContext, Sync, Memory], dict[str, Verdict]]
 
 
 def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
-    # From our own history: Dagster's failure events miss killed runs and those of the command line.
+    # Count failures from our own history. Dagster's failure events miss killed runs, and runs from the
+    # command line.
     is_paused, schedule = pause.enforce(sync), {names.schedule(names.sync_job(sync))}
     if is_paused:
         private.stop_schedules(context.instance, schedule)
@@ -142,7 +143,7 @@ def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> 
 
 
 def _news(verdicts: dict[str, Verdict], memory: Memory) -> dict[str, Verdict]:
-    """Repeating a verdict at every tick would bury the check's history."""
+    """The verdicts that have changed. Reporting the others at every tick would bury each check's history."""
     gists = {name: fingerprint(v.passed or v.summary)[:8] for name, v in verdicts.items()}
     news = {name: verdicts[name] for name, gist in gists.items() if memory.get(name) != gist}
     memory |= gists

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 
 from pydantic import BaseModel
 
-from tajo_pipelines.shopify.source import Node, updated_at
+from tajo_pipelines.engine.outcomes import changed_since_state
+from tajo_pipelines.shopify.source import Node
 from tajo_pipelines.state import bookmarks, inbox
 from tajo_pipelines.state.records import RecordState
 from tajo_pipelines.state.schema import Tx
@@ -40,8 +41,7 @@ def count_unannounced(
         return 0
     new = [
         node["id"]
-        for node in nodes
-        if (at := updated_at(node)) and so_far.first_at < at < read_at - _GRACE
-        if node["id"] not in states or states[node["id"]].updated_at < at
+        for node, at in changed_since_state(nodes, states)
+        if so_far.first_at < at < read_at - _GRACE
     ]
     return len(set(new) - inbox.named(tx, sync_name, new))

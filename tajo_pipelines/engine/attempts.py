@@ -1,4 +1,4 @@
-"""Trying again after a passing fault. All of a run's work shares one count of attempts."""
+"""Trying again after a temporary error. All of a run's work shares one count of attempts."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import ParamSpec, TypeVar
@@ -33,7 +33,10 @@ class Attempts:
                 self.wait_for_next(error)
 
     def each(self, resume: Callable[[], Iterable[T]]) -> Iterator[T]:
-        """Iterate over work that goes on from where it stopped each time `resume` is called."""
+        """Iterate over the work, with retries.
+
+        Each call of `resume` must go on from where the last one stopped.
+        """
         while True:
             try:
                 yield from resume()

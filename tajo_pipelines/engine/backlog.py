@@ -12,7 +12,7 @@ from tajo_pipelines.engine.outcomes import version_of
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Report
 
-# What the bulk endpoints see at once, and so what bounds memory.
+# The most records that a run holds at once. It sets the size of a bulk call, and bounds memory.
 _MOST_RECORDS = 10_000
 
 
@@ -25,7 +25,7 @@ class _OpenChunk:
 
 
 class Backlog:
-    """It only keeps count: what is settled here, the ledger has committed already."""
+    """Tracks which records are settled. It stores nothing: the ledger has already committed each result."""
 
     def __init__(self, report: Report) -> None:
         self.todo: dict[str, Delivery[Any]] = {}
@@ -33,7 +33,7 @@ class Backlog:
         """Records that were not listed as rejected before this run."""
         self.received = 0
         self.has_progress = False
-        """Something was written or passed, so the next run will not start where this one did."""
+        """True once the run has written, settled a record or moved the cursor."""
         self._report = report
         self._chunks: deque[_OpenChunk] = deque()
         self._chunk_of: dict[str, _OpenChunk] = {}

@@ -21,14 +21,14 @@ from tajo_pipelines.state import identities, records
 from tajo_pipelines.state.records import RecordScope, RecordState
 from tajo_pipelines.state.syncs import Publication
 
-# A key never changes account, but asking again is how a quiet sync learns that its key is dead.
+# A key always opens the same account. We ask again anyway, so that a quiet sync notices a revoked key.
 _IDENTITY_LIFETIME = timedelta(hours=1)
 # A reply gives its time in whole seconds, and takes a moment to arrive.
 _NO_SKEW = timedelta(seconds=5)
 
 
 class Connection:
-    """Everything is made on first use, so that one service can be examined while the other is down."""
+    """Each client is made on first use, so that one service can be checked while the other is down."""
 
     def __init__(self, sync: SyncConfig, supervisor: Supervisor | None = None) -> None:
         self.sync = sync
@@ -84,7 +84,10 @@ class Connection:
         return self._account_id or self.identify_account(may_use_cache=True)
 
     def brevo_time(self) -> datetime:
-        """Now, by Brevo's clock. Our blocks are told from others' by comparing their times with Brevo's."""
+        """The time now by Brevo's clock.
+
+        We compare it with Brevo's event times to tell our blocks from others'.
+        """
         skew = self.brevo.clock_skew
         return self.sync.clock.now() - (skew if skew and abs(skew) > _NO_SKEW else timedelta(0))
 

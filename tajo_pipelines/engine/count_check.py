@@ -1,8 +1,9 @@
 """The count check: whether Shopify's own count and newest record agree with what a scan listed. Pure.
 
-The count is taken before the first page. A record that matches `updated_at >= X` goes on matching,
-so a sound scan meets at least that many, less any that were deleted or left a closed window meanwhile;
-hence the smaller of the counts before and after. Being taken first, it also holds while the index lags.
+The count is taken before the first page, so the check also holds while Shopify's index lags. A record that
+matches `updated_at >= X` keeps matching, so a complete scan lists at least that many. But a record can be
+deleted meanwhile, or leave a window that has an end. So the scan is compared with the smaller of the counts
+before and after it.
 """
 
 from datetime import datetime, timedelta

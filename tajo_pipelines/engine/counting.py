@@ -20,12 +20,12 @@ def counted_before(delivery: Delivery[Any]) -> str | None:
 
 
 def counted_after(delivery: Delivery[Any], result: Result) -> str | None:
-    """The version's label from now on: its outcome, and for a filtered one the reason."""
+    """The label under which the version is now counted: its outcome, and the reason if it was filtered."""
     before, state = counted_before(delivery), delivery.state
     if result.outcome in (Outcome.PENDING, Outcome.STALE) or result.is_put_off:
         return before
     if result.outcome is Outcome.UNCHANGED:
-        # The delivery may have been found out by a search, or have come before totals were kept.
+        # The write may have been found later by a search, or have been made before totals were kept.
         is_same = state is not None and state.updated_at == delivery.item.updated_at
         was_delivered = before == _DELIVERED or (is_same and state and state.outcome == _DELIVERED)
         return _DELIVERED if was_delivered else _UNCHANGED

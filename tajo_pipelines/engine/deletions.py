@@ -1,6 +1,6 @@
-"""The brake on mass deletion, which the sweep and webhook runs share.
+"""The limit on mass deletion, which the sweep and webhook runs share.
 
-A fault at Shopify would look just like many deletions. So past a share of the records, nothing is acted on.
+A fault at Shopify would look just like many deletions. So if too many records are gone, none is acted on.
 """
 
 from datetime import datetime

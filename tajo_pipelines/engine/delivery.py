@@ -98,7 +98,11 @@ def deliver(
 def _skip_unchanged(
     run: ActiveRun, flow: Flow[Any, Any], ledger: Ledger, chunk: Chunk
 ) -> list[Delivery[Any]]:
-    """An opt-out that looks older than the stored version is not dropped: a read by id has the last word."""
+    """Settle the records that need no call.
+
+    An opt-out that looks older than the stored version is not dropped. It is read again by id, and that read
+    decides.
+    """
     deliveries = ledger.skip_unchanged(chunk.deliveries)
     backdated = {d.record_id: (d, d.state) for d in deliveries if d.state and is_backdated_withdrawal(d)}
     if not backdated:
@@ -133,7 +137,10 @@ def _next_round(
 
 
 def _room(run: ActiveRun) -> Room:
-    """As much as the budget affords and an opt-out can wait for. A record may take a look-up and a write."""
+    """The size of the next round.
+
+    It must fit the budget, at two calls for each record, and end before the opt-out lane's next turn.
+    """
     budget, between_turns = run.budget, run.sync.rule.read.withdrawals_every_seconds
     seconds = min(_ROUND_SECONDS, budget.seconds_left / 2, between_turns / 4)
     return Room(seconds, int(min(_ROUND_RECORDS, budget.requests_left / 2)))
@@ -163,7 +170,10 @@ def _stop_if_broken(run: ActiveRun, ledger: Ledger, backlog: Backlog) -> None:
 
 
 def _may_prove_broken(run: ActiveRun, backlog: Backlog) -> bool:
-    """If the sync turns out to be broken, the cursor must still be before its rejections."""
+    """True if this run's rejections could yet show a broken sync.
+
+    The cursor must not pass them until we know.
+    """
     return _broken(run, backlog, threshold=1) is not None
 
 

@@ -26,7 +26,7 @@ class Explainer:
     """It explains any kind's record by its id. A kind overrides the parts that it can say more about."""
 
     actions: ClassVar[Mapping[str, str]] = {"send": "send it"}
-    """The forecast actions that write, each in words that follow "it would"."""
+    """For each forecast action that writes, the words that follow "it would"."""
 
     def __init__(
         self,

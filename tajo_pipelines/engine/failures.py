@@ -14,7 +14,7 @@ from tajo_pipelines.state.records import Outcome
 BREVO_ERROR = "brevo_error"
 IN_DOUBT = "in_doubt"
 _FAILURES_TO_REJECT = 3
-# With more than this failing in one attempt, it is an outage, and asking for the rest would be pointless.
+# If more records than this fail in one attempt, it is an outage, and the rest are not tried.
 MOST_SET_ASIDE = 20
 
 
@@ -46,7 +46,7 @@ class FailingRecords:
         return self._errors[record_id]
 
     def proven_bad(self, failing: Sequence[Delivery[Any]], total_attempts: int) -> dict[str, Result]:
-        """Reject records that kept failing while Brevo took other writes, or were rejected so before."""
+        """Reject records that kept failing while Brevo took other writes, or did so in an earlier run."""
         return {
             d.record_id: self._rejection(d.record_id)
             for d in failing
@@ -64,7 +64,7 @@ class FailingRecords:
         first = failing[0]
         is_alone = len({id(self._errors[delivery.record_id]) for delivery in failing}) == 1
         is_out_of_attempts = attempt >= total_attempts and self._kept_failing(first.record_id, total_attempts)
-        # A write in doubt that waits between runs gets one try in each, and this was not its first.
+        # A write in doubt is tried once in each run, and an earlier run has tried this one already.
         has_failed_before = first.state is not None and first.state.reason == IN_DOUBT
         if is_alone and (is_out_of_attempts or has_failed_before):
             return {delivery.record_id: self._rejection(delivery.record_id) for delivery in failing}

@@ -30,7 +30,7 @@ class Flow(ABC, Generic[R, D]):
         """Pure. If it raises, that one record is rejected."""
 
     def fit(self, rule: R, connection: Connection, item: Item[D]) -> Item[D]:
-        """A mapped item, adapted to how Brevo is set up. If it raises `Rejected`, that one record is."""
+        """Adapt a mapped item to how Brevo is set up. Raising `Rejected` rejects only this record."""
         return item
 
     def with_parts(self, rule: R, connection: Connection, items: Sequence[Item[D]]) -> list[Item[D]]:
@@ -50,12 +50,15 @@ class Flow(ABC, Generic[R, D]):
     def require_target(self, rule: R, connection: Connection) -> None:
         """Raise unless Brevo is set up for the rule.
 
-        Brevo drops unknown or mistyped attributes without a word, so ask before writing.
+        Brevo silently drops unknown or mistyped attributes, so ask before writing.
         """
         raise_problems(self.target_problems(rule, connection))
 
     def recheck_target(self, rule: R, connection: Connection) -> None:
-        """The same before a run's first write. Publishing has checked it, so a kind may ask less here."""
+        """Check the setup again before a run's first write.
+
+        Publishing has checked it in full, so a kind may ask less.
+        """
         self.require_target(rule, connection)
 
 

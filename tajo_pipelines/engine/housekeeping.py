@@ -1,4 +1,4 @@
-"""Letting go of what is no longer needed."""
+"""Deleting state that is no longer needed."""
 
 from datetime import timedelta
 
@@ -19,7 +19,7 @@ def tidy(tx: Tx, sync: SyncConfig) -> None:
     runs.prune(tx, sync.name, now - _RUN_HISTORY)
     _end_runs_that_never_began(tx, sync)
     expire_staging(tx, sync)
-    # A new run reads afresh, so what a failed one staged has no further use, unless a user's asset loads it.
+    # Drop what a failed run staged, unless a user's asset loads it. A new run reads from Shopify again.
     for run_id in staging.run_ids(tx, sync.name):
         run = runs.get(tx, run_id, sync.name)
         if run is None or not (run.status == runs.Status.RUNNING or run.readers):
@@ -44,7 +44,7 @@ def drop_reads_of_ended_runs(sync: SyncConfig, is_alive: Liveness) -> bool:
 
 
 def _end_runs_that_never_began(tx: Tx, sync: SyncConfig) -> None:
-    """Recovery never hears of a run that died before it took the lease."""
+    """End the runs that died before they took the lease. Recovery looks only at leases, so it misses them."""
     now, patience = sync.clock.now(), sync.rule.lease.ttl_seconds + sync.account.timeout_seconds
     ending = {"error_code": "run_died", "error": "The run died before it took the lease."}
     for run_id in runs.without_lease(tx, sync.name, now - seconds(patience)):

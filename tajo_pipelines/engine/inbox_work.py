@@ -40,7 +40,10 @@ class InboxWork:
         return [entry for entry in entries if entry not in self._taken]
 
     def _chunks(self, entries: Sequence[Entry]) -> Iterator[Chunk]:
-        """Deletions go last and together, so that the brake sees a whole burst."""
+        """The inbox's records.
+
+        Deletions go last and together, so that the limit on mass deletion counts them all.
+        """
         gone: list[Entry] = []
         first_read_at = None
         for some in slices(entries, 250):
@@ -81,7 +84,10 @@ class InboxWork:
         return Chunk(deliveries_of(items, read_at), partial(self._done, entries, deleted))
 
     def _done(self, entries: Sequence[Entry], deleted: int, _results: Mapping[str, Result]) -> None:
-        """Deletions count towards the brake only now, so that a run which fails counts none twice."""
+        """Take settled entries out of the inbox.
+
+        Deletions are counted only now, so that a failed run counts none twice.
+        """
         with self._run.lease.write() as tx:
             inbox.remove(tx, entries)
             if deleted:

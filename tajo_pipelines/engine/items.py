@@ -44,7 +44,7 @@ class Result:
     receipt: str | None = None
     """For a write that Brevo has only accepted: what reading it back must show."""
     is_put_off: bool = False
-    """The same payload may fare differently later, so the next scheduled run plans it again."""
+    """True if the same payload may get another result later. The next scheduled run then plans it again."""
 
     @classmethod
     def rejected(cls, refusal: Rejected) -> "Result":
@@ -65,15 +65,15 @@ class Item(Generic[D]):
     rejection: Result | None = None
     """Set if the record could not be mapped. It then has no `desired`, and no writer sees it."""
     summary: str | None = None
-    """For a kind that Brevo appends: the version and its main facts. The same summary is never sent twice."""
+    """For a kind that Brevo appends: the version's time and main facts. No summary is sent twice."""
     content_hash: str | None = None
-    """For such a kind: the payload without what is no reason to write again, such as an address."""
+    """For a kind that Brevo appends: a hash of the payload's parts whose change needs a new write."""
     other_hashes: tuple[str, ...] = ()
-    """For such a kind: the payload hashes that other spellings of the same address would give."""
+    """For a kind that Brevo appends: the payload's hash for each other spelling of the address."""
     consent_at: datetime | None = None
-    """Consent that was given or withdrawn anew is planned again, even if the payload is the same."""
+    """When consent last changed. A newer change is planned again, even if the payload is the same."""
     is_corrected_anyway: bool = False
-    """`filtered` only keeps it out of Brevo. If it is there already, it is kept up to date."""
+    """True if `filtered` only stops the first write. A record that Brevo already has is kept up to date."""
     look_again_at: datetime | None = None
     """When a scheduled run should read it by id, because it awaits a change that moves no timestamp."""
     fields: frozenset[str] = frozenset()
@@ -100,7 +100,7 @@ class Delivery(Generic[D]):
     item: Item[D]
     read_at: datetime
     is_forced: bool = False
-    """Go to Brevo even if the payload is the one last settled: a repair, or a retry."""
+    """True for a repair or a retry, which asks Brevo even if this payload has been settled before."""
     state: RecordState | None = None
     """As it was before this delivery."""
     is_in_doubt: bool = False
@@ -136,7 +136,7 @@ class Chunk:
     on_stop: OnResults | None = None
     """Called instead, with the results so far, if the run stops before that."""
     has_more: bool = False
-    """The next chunk is at hand, so this one may wait for it, to fill Brevo's bulk calls."""
+    """True if the next chunk is ready. This one may then wait for it, so that bulk calls are full."""
 
 
 def deliveries_of(

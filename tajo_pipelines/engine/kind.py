@@ -110,7 +110,7 @@ class Kind(Flow[R, D]):
     def attribute_types(self, rule: R) -> Mapping[str, str]:
         """The contact attributes that the rule writes, for a rehearsal.
 
-        Where only values could tell, text.
+        A type that the rule does not give is text.
         """
         return {}
 
@@ -119,7 +119,7 @@ class Kind(Flow[R, D]):
         return {}
 
     def note_published(self, tx: Tx, rule: R, connection: Connection) -> None:
-        """Keep what must be remembered of the moment at which a changed rule is published."""
+        """Record anything that the kind needs to know about when a changed rule was published."""
 
     def fix_target(self, rule: R, connection: Connection, notes: Notes) -> None:
         """Create in Brevo what the rule needs, for `tajo doctor --fix`."""

@@ -12,7 +12,7 @@ Days = tuple[date, date]
 """First and last, both included."""
 
 _DAY = timedelta(days=1)
-# So that no record passes out of sight between a scan's count and its pages.
+# A margin, so that no order becomes too old to see between a scan's count and its pages.
 _HIDING_MARGIN = timedelta(hours=1)
 
 
@@ -61,7 +61,10 @@ def hidden_before(source: Source, shop: ShopFacts) -> datetime | None:
 
 
 def hidden_gap(source: Source, shop: ShopFacts, since: datetime | None) -> tuple[datetime, str] | None:
-    """If a read from `since` would pass hidden days off as empty: where they end, and why they are hidden."""
+    """Check whether a read from `since` would reach days that Shopify hides.
+
+    Those would look empty. Returns where the hidden days end, and why they are hidden.
+    """
     horizon = hidden_before(source, shop)
     if not (horizon and source.history_scope) or (since and since >= horizon):
         return None

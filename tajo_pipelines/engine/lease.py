@@ -53,7 +53,7 @@ class HeldLease:
     def _take(cls, sync: SyncConfig, name: str, owner: str, is_alive: recovery.Liveness) -> "HeldLease":
         lease = recovery.advance(sync, name, is_alive, actor=f"run {owner}")
         if lease.state == LeaseState.QUARANTINED and lease.quarantined_until:
-            # No live holder is in the way, and waiting beats losing a whole interval.
+            # No live run holds the lease, so wait for recovery. Giving up would lose a whole interval.
             with sync.db.read() as tx:
                 left = lease.quarantined_until - sync.db.time(tx)
             sync.clock.sleep(max(0, left.total_seconds()) + 0.01)

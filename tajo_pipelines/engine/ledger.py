@@ -79,7 +79,7 @@ class Ledger:
                 for write, d in pairs
             ]
             ledger.reserve(tx, keys)
-            # The version counts as seen from now on, so that no older one can follow it.
+            # Save the version as seen now, so that an older version cannot be written after it.
             records.save(tx, self._scope, [state_after(d, Result(Outcome.PENDING), now) for _, d in pairs])
         return claimed
 
@@ -94,7 +94,8 @@ class Ledger:
                 self._record(tx, deliveries)
 
         if wave:
-            # Giving up at a dropped database connection would leave a confirmed write to be sent again.
+            # Retry if the database connection drops. Otherwise a write that Brevo confirmed would be sent
+            # again.
             with_quick_retries(commit, self._supervisor)
         return deliveries
 
@@ -181,7 +182,10 @@ class Ledger:
         ledger.close(tx, self._scope.sync, [d.record_id for d, _ in answered], now, confirmed)
 
     def _save(self, tx: Tx, changes: Sequence[tuple[RecordState | None, RecordState]]) -> None:
-        """Most records of a re-read differ only in their read time, which one statement sets for a page."""
+        """Save the states.
+
+        In a re-read most differ only in their read time, so one statement updates all of those.
+        """
         changed, only_read = [], defaultdict(list)
         for before, after in changes:
             if before and before == after._replace(read_at=before.read_at):

@@ -54,7 +54,7 @@ class ActiveRun:
         self._report = record.report
         budget, waits = sync.rule.budget, sync.rule.retry_waits_seconds
         if self.lane is Lane.WEBHOOKS:
-            # It must soon leave the lease to the schedule, which does whatever it could not.
+            # A webhook run must free the lease soon. The schedule does whatever it leaves.
             budget = budget.model_copy(update={"seconds": min(budget.seconds, WEBHOOK_RUN_SECONDS)})
             waits = tuple(min(wait, _LONGEST_WEBHOOK_WAIT) for wait in waits)
         self.budget = Budget(
@@ -185,7 +185,7 @@ def _record_ending(
         status = Status.SUCCEEDED
     elif isinstance(error, TajoError):
         code, message = error.code, str(error)
-        # A backfill that stops at its budget has failed, but says nothing against the sync.
+        # A backfill that stops at its budget fails, but does not count towards a pause.
         status = Status.REFUSED if isinstance(error, Refused | BudgetSpent) else Status.FAILED
         status = Status.SKIPPED if isinstance(error, Collision) else status
     elif isinstance(error, Exception):

@@ -79,7 +79,7 @@ class LiveTestContext:
         self.notes.add(level, code, f"{observed} Tajo is not safe with this: {harm}.", fix)
 
     def wait_for(self, look: Callable[[], T]) -> T | None:
-        """The first true answer."""
+        """Ask repeatedly, and return the first answer that is true."""
         for wait in _WAITS:
             self.clock.sleep(wait)
             if answer := look():

@@ -31,7 +31,7 @@ def map_and_fit(flow: Flow[Any, Any], connection: Connection, nodes: Sequence[No
 
 
 def fit_each(flow: Flow[Any, Any], connection: Connection, items: Sequence[Item[Any]]) -> list[Item[Any]]:
-    """Mapping asks Brevo nothing, so this follows it wherever items meet Brevo."""
+    """Adapt each item to Brevo's setup. This is a separate step, because mapping makes no calls."""
     return [item if item.rejection else _fit_one(flow, connection, item) for item in items]
 
 
@@ -63,7 +63,7 @@ def map_part(record_id: str, at: datetime, mapping: Callable[[], Item[Any]]) -> 
 
 @contextmanager
 def refusing_faults() -> Iterator[None]:
-    """Whatever goes wrong in mapping one record, it must hold up no other."""
+    """Turn any error in mapping one record into a rejection, so that the other records go on."""
     try:
         yield
     except Exception as error:  # noqa: BLE001
@@ -84,7 +84,7 @@ def _rejected(record_id: str, at: datetime, refusal: Rejected) -> Item[Any]:
 
 
 def _refusal(error: Exception) -> Rejected:
-    """Says where the fault is, and never quotes a value: it may be personal."""
+    """The rejection for an error. It names the field but never its value, which may be personal."""
     if isinstance(error, Rejected):
         return error
     if isinstance(error, ValidationError):

@@ -7,6 +7,7 @@ from itertools import takewhile
 from tajo_pipelines.engine.items import Chunk, deliveries_of
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.mapping import map_and_fit
+from tajo_pipelines.engine.outcomes import changed_since_state
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.source import Node, updated_at
@@ -19,7 +20,10 @@ _LOOKS_PER_INTERVAL = 3
 
 
 class NewestFirst:
-    """It moves no cursor. The scan meets these records again later, and finds them unchanged."""
+    """Reads the newest changes first.
+
+    It moves no cursor, so the scan meets them again and finds them unchanged.
+    """
 
     def __init__(self, run: ActiveRun, sync: Sync, backlog: int) -> None:
         self._run = run
@@ -35,11 +39,7 @@ class NewestFirst:
         connection, kind = self._run.connect(), self._sync.kind
         nodes, read_at = self._read(self._since(now))
         known = connection.record_states([node["id"] for node in nodes])
-        new = [
-            node
-            for node in nodes
-            if (at := updated_at(node)) and (node["id"] not in known or known[node["id"]].updated_at < at)
-        ]
+        new = [node for node, _ in changed_since_state(nodes, known)]
         items = kind.with_parts(self._sync.rule, connection, map_and_fit(kind, connection, new))
         self._looked_at = now
         self._run.report.read += len(items)
@@ -47,7 +47,11 @@ class NewestFirst:
             yield Chunk(deliveries_of(items, read_at))
 
     def _since(self, now: datetime) -> datetime:
-        """The last two intervals. If the backlog is in those, as after a bulk edit, only what followed it."""
+        """How far back to read.
+
+        Usually that is two intervals. If the backlog itself is that recent, as after a bulk edit, read only
+        what came after it.
+        """
         with self._sync.db.read() as tx:
             cursor = cursors.get(tx, self._sync.name, Lane.SCHEDULED)
             ticks = runs.latest(tx, self._sync.name, 3, lanes=(Lane.SCHEDULED,))

@@ -1,20 +1,32 @@
 """What record state says about a write, before it and after it. Pure."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from typing import Any
 
 from tajo_pipelines.engine.counting import counted_after
 from tajo_pipelines.engine.items import Delivery, Result, fingerprint
 from tajo_pipelines.shopify.ids import is_part, whole_of
+from tajo_pipelines.shopify.source import Node, updated_at
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 
 _IN_BREVO = (Outcome.DELIVERED, Outcome.UNCHANGED)
 
 
 def version_of(delivery: Delivery[Any]) -> tuple[datetime, datetime, bool]:
-    # The read time breaks ties, because some changes leave `updated_at` alone. Both are whole seconds,
-    # and where they cannot tell which came last, the withdrawal stands until the record is read again.
+    # The read time breaks ties, because some changes do not move `updated_at`. Both times are whole seconds.
+    # If both are equal, an opt-out wins until the record is read again.
     return delivery.item.updated_at, delivery.read_at, delivery.item.is_withdrawal
+
+
+def changed_since_state(
+    nodes: Iterable[Node], states: Mapping[str, RecordState]
+) -> Iterator[tuple[Node, datetime]]:
+    """The records that are new, or newer than their state, each with the time of its change."""
+    for node in nodes:
+        state = states.get(node["id"])
+        if (at := updated_at(node)) and (state is None or state.updated_at < at):
+            yield node, at
 
 
 def is_backdated_withdrawal(delivery: Delivery[Any]) -> bool:
@@ -47,7 +59,10 @@ def outcome_without_call(delivery: Delivery[Any]) -> Result | None:
 
 
 def trusts_delivery_key(delivery: Delivery[Any]) -> bool:
-    """True if a confirmed key for this very write stops the call: nothing shows another write since."""
+    """True if a confirmed delivery key is enough to skip this write.
+
+    It is not if anything has been written since.
+    """
     knows_of_no_write = delivery.state is None or delivery.state.confirmed_hash is None
     return knows_of_no_write and not (delivery.is_forced or delivery.is_in_doubt)
 
@@ -73,7 +88,7 @@ def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> Recor
     if result.is_put_off:
         waiting_since = waiting_since or now
     elif result.outcome is not Outcome.PENDING:
-        # A filter can go while the payload stays the same, and the record must then be planned again.
+        # A filter can stop applying while the payload stays the same. The record must then be planned again.
         is_filtered = result.outcome is Outcome.FILTERED and result.reason == item.filtered
         settled, waiting_since = fingerprint(item.filtered) if is_filtered else item.payload_hash, None
     fields = item.fields

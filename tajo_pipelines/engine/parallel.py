@@ -10,14 +10,18 @@ from tajo_pipelines.errors import Retry
 T = TypeVar("T")
 R = TypeVar("R")
 
-# One record that keeps failing must not hold up the others; an outage must not be met a thousand times.
+# Go on past a few failures, so that one bad record holds up no other. Then stop, so that an outage does not
+# cost a call for every record.
 _TOLERATED_FAILURES = 3
 
 
 def in_parallel(
     work: Callable[[T], R], tasks: Sequence[T], threads: int, stopping: threading.Event | None = None
 ) -> list[R]:
-    """The results in order. Once all that was started has ended, raises the gravest error."""
+    """Run the tasks, and return their results in order.
+
+    On an error, it waits for the running tasks and then raises the most serious one.
+    """
     results: dict[int, R] = {}
     errors: list[Exception] = []
     stopping = stopping or threading.Event()

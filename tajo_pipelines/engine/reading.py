@@ -134,7 +134,7 @@ class Read:
             runs.change(tx, run.id, self.sync.name, run.report, staged=staged.model_dump_json())
 
     def _start_over(self, cursor: Cursor) -> None:
-        """The gap may lie in pages that an earlier run passed."""
+        """Restart the scan, because the missing records may be in pages that an earlier run read."""
         if cursor.scan:
             with self.run.lease.write() as tx:
                 cursors.save(tx, self.sync.name, self.run.lane, cursor.model_copy(update={"scan": None}))

@@ -48,7 +48,7 @@ def next_state(
     is_late = lease.heartbeat_at is not None and now - lease.heartbeat_at > seconds(1.5 * heartbeat_seconds)
     match lease.state:
         case LeaseState.HELD if is_dead:
-            return LeaseState.SUSPECTED_STALE, "Its run has ended without giving it back."
+            return LeaseState.SUSPECTED_STALE, "Its run has ended without releasing the lease."
         case LeaseState.HELD if is_late or is_expired:
             return LeaseState.SUSPECTED_STALE, "Its run has missed a heartbeat."
         case LeaseState.SUSPECTED_STALE if is_dead or is_expired:
@@ -91,7 +91,7 @@ def advance(sync: SyncConfig, name: str, is_alive: Liveness, *, actor: str) -> L
             lease, now = leases.lock(tx, name), sync.db.time(tx)
             evidence = gather_evidence(tx, sync, lease, alive)
             step = next_state(lease, evidence, now, sync.rule.lease.heartbeat_seconds)
-            # What we know of one run says nothing about its successor.
+            # Another run holds the lease now, so what we knew about the earlier one no longer applies.
             if step is None or lease.owner != owner:
                 return lease
             state, why = step

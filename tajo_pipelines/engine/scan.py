@@ -78,7 +78,8 @@ class Scanner:
             settled_at = self.scan.settled_at
             if not self.scan.page_cursor:
                 raise
-            # A saved page cursor may just have expired. A fresh one, with no time gained, is a fault.
+            # A saved page cursor may have expired, so restart. If a new one is refused at the same place, it
+            # is an error.
             is_stuck = self._has_paged and settled_at in (None, self.scan.since)
             self._require_sound_so_far()
             kept = {"began_at": self.scan.began_at, "is_recheck": self.scan.is_recheck}
@@ -89,7 +90,8 @@ class Scanner:
 
     def _after(self, page: Page, dated: list[tuple[datetime | None, Node]]) -> Scan:
         scan = self.scan
-        # A newer record may be sorted by its old time, so it says nothing of how far we are.
+        # Shopify may still sort a changed record by its old time. So its new time does not show how far the
+        # scan is.
         indexed = [
             at for at, _ in dated if at and at <= page.read_at - self._lag and at <= scan.began_at - self._lag
         ]
@@ -108,7 +110,10 @@ class Scanner:
         )
 
     def _recheck(self, scan: Scan) -> Scan | None:
-        """At the last page: None if the count bears the scan out, or else a scan that starts over."""
+        """Check a finished scan against the count.
+
+        Returns None if they agree, or else a new scan of the same window.
+        """
         problem = count_check.is_suspect(scan) and self._contradiction(scan)
         if not problem:
             return None
@@ -118,21 +123,25 @@ class Scanner:
         self._log.warning("%s. Reading again.", problem)
         self._guard.sleep(self._recheck_seconds)
         again = self._open(scan.since)
-        # Held to the first count, which the list has now had time to catch up with.
+        # Compare with the first count. The list has now had time to catch up with it.
         kept = {"began_at": scan.began_at, "expected": min(scan.expected, again.expected), "is_recheck": True}
         return again.model_copy(update=kept)
 
     def _contradiction(self, scan: Scan) -> str | None:
         problem = count_check.contradiction(scan, self._count(scan.since), self._lag)
         if problem and scan.seen_beyond:
-            # The count may round the window's end just as the list does. Then the whole list agrees with it.
+            # The count may round the window's end to a day, as the list does. If so, it matches all that was
+            # listed.
             as_listed = self._reader.count(self._filter(scan.since))
             whole = {"seen": scan.seen + scan.seen_beyond, "expected": as_listed.count}
             return count_check.contradiction(scan.model_copy(update=whole), as_listed, self._lag) and problem
         return problem
 
     def _require_sound_so_far(self) -> None:
-        """For a scan that is left before its end: test the closed, settled window that it has passed."""
+        """Check a scan that stops before its end.
+
+        Only the part that it has passed is compared with a count.
+        """
         scan = self.scan
         seen = scan.seen + scan.seen_beyond
         if scan.settled_at in (None, scan.since) or self._count_passed() <= seen:
@@ -142,7 +151,8 @@ class Scanner:
             raise self._unreadable(f"Shopify counts {count:,} so far but listed {seen:,}")
 
     def _count_passed(self) -> int:
-        # From two lower bounds: rounding those to days, or an edit between them, only lowers the result.
+        # Subtract two counts that each have only a lower bound. Rounding to days, or an edit between the two,
+        # can then only make the result smaller.
         whole, ahead = (
             self._reader.count(search.updated_between(since, None)).count
             for since in (self.scan.since, self.scan.settled_at)
@@ -161,13 +171,13 @@ class Scanner:
         """The filter for the list, which may be wider than the window."""
         until = self._window[1]
         if until and self._source.may_round_to_days:
-            # The day that it rounds to may be the shop's own, not UTC's.
+            # Shopify may round to a day in the shop's time zone, not in UTC.
             until += timedelta(days=1)
         return search.updated_between(since, until)
 
     def _unreadable(self, problem: str) -> Unreadable:
         return Unreadable(
             "unreadable",
-            f"The read of {self._source.name} is not sound: {problem}, also on a second look.",
+            f"The read of {self._source.name} is incomplete: {problem}, even when read again.",
             "The cursor stays before the gap, for the next run to read. If it lasts, run `tajo doctor`.",
         )

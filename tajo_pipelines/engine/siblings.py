@@ -13,7 +13,10 @@ def siblings(of: Publication, published: Iterable[Publication]) -> list[Publicat
 
 
 def former_name(sync: Sync, published: Iterable[Publication]) -> str | None:
-    """The name under which this rule was probably published, if tajo.yaml has other plans for that name."""
+    """The name under which this rule was probably published before.
+
+    It counts only if tajo.yaml has dropped that name, or now uses it for another rule.
+    """
     left = [
         other
         for other in published

@@ -33,7 +33,7 @@ class Past:
     history_before: datetime | None = None
     """The schedule leaves out what last changed before this."""
     polled_since: datetime | None = None
-    """The schedule will not look at what last changed before this again."""
+    """The schedule will not read a record again if it last changed before this."""
 
     @property
     def is_in_doubt(self) -> bool:

@@ -37,7 +37,7 @@ class Difference:
 
     name: str
     is_harmless: bool = False
-    """Worth knowing, but no finding: it is listed elsewhere, or about to mend itself."""
+    """True if it is shown but is no finding, because it is listed elsewhere or will soon be put right."""
     is_ours_to_repair: bool = True
 
 
@@ -143,11 +143,15 @@ class Sweep:
         self._budget.require_reads_left()
 
     def walk(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
-        """This phase's walk through Shopify. Each part counts as done when the next is asked for."""
+        """Walk through Shopify's records for this phase.
+
+        A part counts as done when the next one is asked for.
+        """
         progress, reader, clock = self.progress, self.connection.reader, self.sync.clock
         page = self._first_page(filter_, sort)
         while True:
-            # The earliest read time is the safe one for all: it cannot overtake a withdrawal.
+            # Use the earliest read time for all of them, so that none can count as newer than a later
+            # opt-out.
             items, read_at, began_at = self._by_id(page), page.read_at, clock.now()
             for pages in range(1, _PAGES_AT_ONCE):
                 # Reading must leave the budget enough to deal with what was read.
@@ -172,7 +176,7 @@ class Sweep:
         return self._flow.with_parts(self.sync.rule, self.connection, items)
 
     def unmet(self, *, only_open: bool = False, limit: int = 250) -> Iterator[list[RecordState]]:
-        """This phase's walk through the records that state has and the sweep has not met."""
+        """Walk through the records that state has, and that this sweep has not met."""
         while True:
             with self.sync.db.read() as tx:
                 after = self.progress.place or ""
@@ -213,9 +217,9 @@ class Sweep:
         raise refusal
 
     def with_difference(self, difference: Difference) -> Iterator[tuple[dict[str, RecordState], datetime]]:
-        """This phase's walk through what an earlier phase found, if repairing.
+        """Walk through the records in which an earlier phase found this difference, if the sweep repairs.
 
-        Each part comes with a read time that no stored version of its records is newer than.
+        Each part comes with a read time that is no older than any stored version of its records.
         """
         while self.progress.is_repairing:
             with self.sync.db.read() as tx:
@@ -305,7 +309,7 @@ class Sweep:
                 bookmarks.drop(tx, self.scope, PROGRESS)
             raise Unreadable(
                 "unreadable",
-                f"The sweep's read is not sound: Shopify counts {expected:,} but listed {listed:,}.",
+                f"The sweep's read is incomplete: Shopify counts {expected:,} but listed {listed:,}.",
                 "The next sweep starts over. If it lasts, run `tajo doctor`.",
             )
 

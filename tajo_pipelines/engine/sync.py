@@ -27,7 +27,10 @@ class Sync(SyncConfig):
 
     @functools.cached_property
     def terms(self) -> dict[str, Any]:
-        """The part of the digest that needs no call."""
+        """The rule's part of the digest.
+
+        The other parts, the ids of the shop and the account, each take a call.
+        """
         return terms_of(self.rule, self.shop)
 
     def gate(self, tx: Tx) -> Publication:

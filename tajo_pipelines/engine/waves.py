@@ -16,7 +16,7 @@ from tajo_pipelines.engine.parallel import in_parallel
 from tajo_pipelines.engine.writer import KEPT_CHANGING, Answer, Write, Writer
 from tajo_pipelines.errors import InDoubt, Retry, TajoError
 
-# A write that has not gone by then is planned again: its look-up is old, and so are the times in its intent.
+# A write that has not been sent by then is planned again, because its look-up is out of date.
 _PLAN_LIFETIME = timedelta(seconds=60)
 _MOST_OVERTAKEN = 10
 

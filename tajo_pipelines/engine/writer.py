@@ -38,7 +38,7 @@ class Room:
     records: int
 
     def records_at(self, per_second: float) -> int:
-        """How many records fit at this pace. Never none, so that every round does something."""
+        """How many records fit at this pace. At least one, so that every round does something."""
         return max(1, int(min(self.records, self.seconds * per_second)))
 
 
@@ -67,7 +67,10 @@ class Write:
     request: Any = field(default=None, repr=False)
     """Whatever the writer's `send` needs."""
     shares_wave: bool = False
-    """It may be reserved together with others, because after a crash it is read back and not just resent."""
+    """True if it may be reserved together with others.
+
+    That is safe if a crash leads to a read-back, not a resend.
+    """
     is_sensitive: bool = False
     """If the run dies during this call, a person decides before the sync goes on."""
     is_preparation: bool = False

@@ -27,7 +27,8 @@ _FOUND = Result(Outcome.DELIVERED, "confirmed")
 _PUT_OFF = Result(Outcome.PENDING, IN_DOUBT, is_put_off=True)
 # Three clocks are involved: Shopify's, Brevo's and ours.
 _MARGIN = timedelta(minutes=10)
-# An event that no run has seen after this many intervals may have been sent by a run that is forgotten.
+# If an event is this many intervals old and state has no record of it, state may have been restored since it
+# was sent.
 _LATE_AFTER_INTERVALS = 2
 
 
@@ -40,7 +41,10 @@ class AlreadySent:
         """By record, when it was looked for. None if Brevo could not be asked."""
 
     def settle_doubts(self, doubted: Events) -> Answer:
-        """Each is found, or shown to be lost and so free to go again, or left to a later run."""
+        """Look for the events whose send got no answer.
+
+        Each is found, or may be sent again, or waits for a later run.
+        """
         self._look(doubted, is_urgent=True)
         name = self._sync.name
         with self._sync.db.read() as tx:
@@ -59,7 +63,10 @@ class AlreadySent:
         return Answer(results, saves=[close], reloads=lost)
 
     def settle_unknown(self, events: Events) -> dict[str, Result]:
-        """The results for those that must not be sent now. If Brevo cannot be asked, only late ones wait."""
+        """Look for events that state has no record of. Returns a result for each that must not go now.
+
+        If Brevo cannot be asked, only late events wait.
+        """
         interval = timedelta(minutes=self._sync.rule.interval_minutes)
         late_before = self._sync.clock.now() - _LATE_AFTER_INTERVALS * interval
         late = {d.record_id for d in events if d.item.desired.happened_at < late_before}
@@ -84,6 +91,6 @@ class AlreadySent:
         self._looked_at |= {delivery.record_id: None if found is None else now for delivery in new}
 
     def _listed_by(self, key: ledger.Reservation) -> datetime:
-        """When Brevo has had its time to list the event."""
+        """The time by which Brevo should list the event."""
         ended_at = key.ended_at or key.reserved_at + seconds(self._sync.account.timeout_seconds)
         return ended_at + seconds(self._sync.rule.sweep.order_grace_seconds)

@@ -56,7 +56,7 @@ def buyer_filter(buyer: DesiredContact, *, is_excluded: bool) -> str | None:
 
 
 def item_of(record_id: str, updated_at: datetime, event: Event, filtered: str | None) -> Item[Event]:
-    """Once Brevo has the key, no later change or filter sends the event again or hides that it went."""
+    """The event as an item. Once Brevo has it, no later change sends it again or lists it as filtered."""
     hashed = fingerprint(event.key, event.happened_at)
     return Item(
         record_id, updated_at, event, hashed, filtered, content_hash=event.key, is_corrected_anyway=True

@@ -44,7 +44,7 @@ class EventWriter:
             return Plan(self._already_sent.settle_doubts(doubted))
         if held := self._not_now(todo) or self._already_sent.settle_unknown(todo):
             return Plan(Answer(held))
-        # A last check must be the last thing before its call, so those events go one in a round.
+        # Send these events one to a round, so that nothing comes between an event's last check and its call.
         most = (
             1 if self._last_check else room.records_at(self._connection.brevo.pacer.recall(brevo.EVENTS) / 2)
         )

@@ -50,7 +50,7 @@ class Facts:
 
     @cached_property
     def last_run(self) -> RunRecord | None:
-        """The last that counts for or against the sync."""
+        """The last run that counts as a success or a failure of the sync."""
         return next(iter(runs.latest(self._tx, self.name)), None)
 
     @cached_property
@@ -152,7 +152,7 @@ class Facts:
         return runs.get(self._tx, self.lease.owner or "", self.name) if is_held else None
 
     def finished_ticks(self, limit: int) -> list[RunRecord]:
-        """The latest that neither failed nor were turned away."""
+        """The latest ticks that neither failed nor were refused."""
         statuses = (Status.SUCCEEDED, Status.REFUSED)
         latest = runs.latest(self._tx, self.name, limit, lanes=(Lane.SCHEDULED,), statuses=statuses)
         since = self.running_since or self.now

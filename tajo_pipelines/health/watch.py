@@ -1,4 +1,7 @@
-"""Judging a sync and acting on it. A run does this as it ends, so most of it holds with no daemon."""
+"""Checking a sync, then alerting and pausing.
+
+Each run does this as it ends, so most of it works with no daemon.
+"""
 
 from collections.abc import Collection
 from datetime import datetime, timedelta

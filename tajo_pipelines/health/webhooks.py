@@ -1,4 +1,7 @@
-"""The check that webhooks are still arriving. Polling hides their loss, and only the delay would show."""
+"""The check that webhooks still arrive.
+
+Without it nobody would notice, because polling delivers the same changes later.
+"""
 
 from datetime import timedelta
 
@@ -24,7 +27,7 @@ def webhooks_arriving(facts: Facts) -> Verdict:
             True, _EXPECTED, "Webhooks are not in use. Polling finds every change.", severity="warning"
         )
     ticks = facts.scheduled_successes(_RUNS_LOOKED_AT)
-    # Either all webhooks have stopped, or some still come and others are lost at every turn.
+    # Count the runs that found unannounced changes: since the last webhook, or in a row while some arrive.
     since_last = [tick for tick in ticks if tick.started_at > heard.last_at and tick.report.unannounced]
     in_a_row = [tick for tick in ticks[:_RUNS_TO_WARN] if tick.report.unannounced]
     missed = max(since_last, in_a_row, key=len)

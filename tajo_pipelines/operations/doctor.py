@@ -30,7 +30,8 @@ def examine(
     with ExitStack() as stack:
         examination = _Examination(host, stack)
         if not examination.state():
-            # Calls to Brevo are paced through a database, and one fault must not hide the others.
+            # Calls to Brevo are paced through a database. If the project's own is broken, use a temporary
+            # one, so that the other checks still run.
             spare = replace(host, db=stack.enter_context(scratch_database(host.clock)))
             syncs = [replace(sync, host=spare) for sync in syncs]
         examination.alerts()

@@ -78,7 +78,10 @@ def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes:
 
 
 def examine_reading(brevo: BrevoClient, notes: Notes) -> None:
-    """Every run reads contacts by id, twenty at a time. Brevo added that filter late, and could ignore it."""
+    """Check that Brevo can filter contacts by id.
+
+    Every run relies on that, and Brevo added it only recently.
+    """
     with notes.catching():
         known = [contact.id for contact in contacts.page(brevo, 0, limit=1).contacts]
         try:

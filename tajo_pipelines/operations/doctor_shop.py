@@ -16,7 +16,7 @@ _CHANGE_SCOPES = "release the version, and approve it in the shop."
 
 
 def examine_shop(connection: Connection, syncs: Sequence[Sync], notes: Notes) -> ShopFacts | None:
-    """The syncs all read the connection's shop. None if it did not answer."""
+    """Check the shop that these syncs read. Returns None if it did not answer."""
     shop = None
     with notes.catching():
         shop = connection.shop
@@ -74,7 +74,7 @@ def _examine_scopes(shop: ShopFacts, sources: Sequence[Source], notes: Notes) ->
 
 
 def _try_queries(reader: Reader, notes: Notes) -> None:
-    """The list of scopes does not show whether protected customer data is switched on; a record does."""
+    """Try each query. The list of scopes does not show whether protected customer data is switched on."""
     source = reader.source
     with notes.catching():
         page = reader.page(None, reverse=True)

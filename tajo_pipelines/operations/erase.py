@@ -69,7 +69,8 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
             continue
         try:
             if trace.problem:
-                # What links the person to their contacts must outlive an attempt that could not see it all.
+                # If the search was incomplete, keep the links from the person to their contacts for the next
+                # attempt.
                 raise trace.problem
             if dry_run:
                 with Connection(published[0]) as connection:
@@ -88,7 +89,10 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
 
 
 def _has_contact(sync: Sync, addresses: set[str]) -> bool:
-    """Of a guest, or another tool's. Among many shops, one always has a run: take no lease without need."""
+    """True if the account may have a contact at these addresses, such as a guest's or another tool's.
+
+    Asking first saves taking leases, and among many shops one is nearly always busy.
+    """
     with Connection(sync) as connection:
         account_id, hashes = connection.account_id, [sync.db.hasher(address) for address in addresses]
         with sync.db.read() as tx:
@@ -117,7 +121,7 @@ def _purge_leftovers(sync: Sync, is_alive: Liveness) -> None:
 
 @contextmanager
 def leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[ActiveRun]]:
-    """Every sync that could create one of the contacts while they are being deleted."""
+    """Take the lease of every sync that could create one of the contacts while they are being deleted."""
     run_id, runs = f"erase-{uuid4()}", []
     with ExitStack() as stack:
         for sync in published:
@@ -156,10 +160,13 @@ class _Eraser:
             with run.sync.db.read() as tx:
                 if open_import.get(tx, run.sync.name):
                     cause = "An import that Brevo has not finished may yet create this person's contact."
-                    raise Stop("import_open", cause, f"Let {run.sync.name} run once, to see it through.")
+                    raise Stop("import_open", cause, f"Let {run.sync.name} run once, to finish that import.")
 
     def _delete(self, address: str, contact_id: int) -> None:
-        """Entered in the ledger under the address, because the person may be no record of this sync."""
+        """Delete one contact.
+
+        The ledger lists it under the address, because the sync may have no record of the person.
+        """
         run, name = self._run, self._run.sync.name
         key = fingerprint(run.id, name, contact_id)
         with run.lease.write() as tx:
@@ -191,7 +198,8 @@ class _Eraser:
                 ledger.close(
                     tx, run.sync.name, [*self._customer_ids, *map(_entry, addresses)], run.sync.clock.now()
                 )
-        # Whoever has an earlier address now must not become mailable because its block was deleted.
+        # Someone else may now have the person's earlier address. Deleting its block must not make them
+        # mailable.
         blocked = {
             state.address: block_ownership.vacated(state)
             for state in theirs.states

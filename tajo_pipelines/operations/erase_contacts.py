@@ -34,7 +34,7 @@ class TheirContacts:
                 set(CHANNELS) if is_deleted else self.opted_out.union(*(p.foreign_channels() for p in places))
             )
         now = [AddressState(ContactState(address=address), seen) for address, seen in self.found.items()]
-        # Tajo blocks a contact that its customer has left behind, which says nothing of the person.
+        # Ignore the blocks of a contact at an earlier address. Tajo blocks it when the customer moves.
         left_behind = {state.address for state in self.states if state.is_released}
         current = [place for place in now if place.state.address not in left_behind] or now
         return {

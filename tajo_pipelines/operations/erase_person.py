@@ -69,9 +69,9 @@ def find(syncs: Iterable[Sync], typed: str, shop: str | None = None) -> Person:
 
 
 def find_redacted(syncs: list[Sync], customer_id: str) -> Person:
-    """The customer that Shopify has asked to be erased. The syncs are those of one shop and Brevo account.
+    """The customer that Shopify has asked us to erase. The syncs are those of one shop and Brevo account.
 
-    No address is barred, because the same address in another shop is no concern of this shop's.
+    Only the customer's id is barred. The request does not cover the same address in another shop.
     """
     person = Person([Trace(syncs)], is_final=True)
     with Connection(syncs[0]) as connection:
@@ -168,7 +168,7 @@ class _Seeker:
 
     @contextmanager
     def _noting_failure(self) -> Iterator[None]:
-        """One shop's dead token must not keep the person in the others."""
+        """Note an error and go on, so that one shop's dead token does not stop the erasure in the others."""
         try:
             yield
         except TajoError as error:

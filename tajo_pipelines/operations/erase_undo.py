@@ -38,7 +38,7 @@ def undo(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: b
             tombstones.undo(tx, stones)
             for run in runs:
                 ids = ids_in[run.sync.name]
-                # The tombstone stands for these blocks from here on, and newer consent ends them.
+                # From here on the tombstone holds these blocks, until the person consents again.
                 opt_outs.drop(
                     tx, run.publication.account_id or "", [(id_, c) for id_ in ids for c in blocked]
                 )

@@ -7,7 +7,7 @@ SCHEMA_FILE = "tajo.schema.json"
 SHOPIFY_TOKEN = "SHOPIFY_ACCESS_TOKEN"
 SHOPIFY_CLIENT = ("SHOPIFY_CLIENT_ID", "SHOPIFY_CLIENT_SECRET")
 BREVO_KEY = "BREVO_API_KEY"
-# A number that no account has reached, where a likely one could put subscribers on the wrong list.
+# An id that no account has. A likely one, such as 1, could put subscribers on the wrong list.
 NO_LIST = 999_999
 
 GITIGNORE = """\
@@ -42,7 +42,7 @@ class Starter:
 
 def rules_text(starter: Starter) -> str:
     shop, (first_name, last_name) = starter.shop_name, starter.name_attributes
-    # Unquoted, a shop called null would be no name at all.
+    # Quote the name. YAML would read a shop called null as having none.
     reference = '"null"' if shop == "null" else shop
     common = f"shop: {reference}\n    brevo_account: main\n    start_date: {starter.start_date}"
     return f"""\

@@ -84,7 +84,8 @@ class Listener:
         if not signers:
             return 401
         parsed, now = webhooks.parse(body), self._host.clock.now()
-        # Shops can share an app, and so a secret. The header only narrows down where to read an id.
+        # Shops that share an app share its secret, so the header chooses among them. It is not signed, but it
+        # only decides which shop is asked for the record.
         named = [sender for sender in signers if sender.domain == domain and topic != webhooks.REDACT]
         if entries := [e for sender in named or signers for e in entries_for(sender, topic, parsed, now)]:
             try:

@@ -23,7 +23,8 @@ def checked_address(typed: str, syncs: Sequence[Sync]) -> str:
 
 def run(connection: Connection, syncs: Sequence[Sync], address: str, notes: Notes) -> None:
     context = LiveTestContext(connection, address, notes)
-    # Nothing is cleaned up unless this passes: the contact would be someone's own.
+    # Clean up only after this check has passed. Otherwise the contact that we delete could be a real
+    # person's.
     with notes.catching():
         context.require_unused()
     if notes.has_errors:

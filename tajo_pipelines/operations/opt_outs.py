@@ -60,7 +60,7 @@ def is_stopped(tx: Tx, sync: Sync) -> bool:
 
 
 def needs_own_run(sync: Sync) -> bool:
-    """True if the sync's own runs are not seeing to its opt-outs, for whatever reason."""
+    """True if the sync's own runs are not delivering its opt-outs, for whatever reason."""
     with sync.db.read() as tx:
         published, now = syncs.get(tx, sync.name), sync.clock.now()
         if not has_lane(published) or leases.get(tx, opt_out_scope(sync.name)).state in OWNED:
@@ -151,7 +151,7 @@ class Turns:
         )
         if done:
             done.add_to(run.report)
-        # A pass that takes long must leave the run's own work a turn.
+        # After a slow pass, leave at least half an interval for the run's own work.
         self._has_had_turn, self._last_at = True, max(started_at, clock.now() - self._every / 2)
 
 

@@ -46,9 +46,8 @@ def publish(
 ) -> Published:
     """Let the previewed rule run.
 
-    A digest that is given stands for a preview made elsewhere, such as on a pull request.
-
-    Only a sync that a person named is resumed, or has its streak of failures forgiven.
+    Giving a digest accepts a preview that was made elsewhere, such as on a pull request. Only a sync that a
+    person named is resumed, and only then is its count of failures reset.
     """
     with Connection(sync) as connection:
         connection.require_secrets()

@@ -15,7 +15,7 @@ from tajo_pipelines.operations import opt_outs, running
 from tajo_pipelines.state import bookmarks, syncs
 from tajo_pipelines.state.runs import Lane
 
-# The schedule asks once an hour, and must not slip by an hour each day.
+# The schedule asks once an hour. Without this margin, the sweep would start an hour later each day.
 _SLACK = timedelta(minutes=30)
 
 

@@ -37,7 +37,7 @@ def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) 
             yield page
             page = after(page[-1].record_id)
 
-    # Not a generator itself, so that an error comes before anything is printed.
+    # This function is not a generator, so that it raises an error before anything is printed.
     return walk(after(""))
 
 

@@ -24,7 +24,8 @@ from tajo_pipelines.operations import opt_outs, resume
 from tajo_pipelines.state import leases, runs, staging, syncs
 from tajo_pipelines.state.runs import Lane, Report, RunRecord
 
-# A scheduled run that reads no more than this has the newest opt-outs at hand, and sends them first itself.
+# A scheduled run that reads no more than this reaches the newest opt-outs, and sends them first without the
+# lane.
 _SHORT_RUN_RECORDS = 250
 _SHORT_RUN_SECONDS = 60
 
@@ -32,7 +33,7 @@ Work = Callable[[], Iterable[Chunk]]
 
 
 def require_runnable(sync: Sync) -> None:
-    """Whether a run is worth launching. The run proves it again."""
+    """Raise if the sync may not run, to save launching a run. The run checks again itself."""
     pause.enforce(sync)
     with sync.db.read() as tx:
         sync.gate(tx)
@@ -51,7 +52,8 @@ def begin(
     log: logging.Logger = opt_outs.LOG,
 ) -> ActiveRun:
     """Take the lease. A tick that is turned away delivers the waiting opt-outs, and then raises why."""
-    # A dead run counts as a failure only once recovery has seen it, and it may be the one that pauses.
+    # Recover first. A dead run counts as a failure only after that, and it may be the failure that pauses the
+    # sync.
     recovery.advance_all(sync, is_alive, actor=f"run {run_id}")
     pause.enforce(sync)
     save_settings(sync)
@@ -151,7 +153,7 @@ def _work_of(run: ActiveRun, mapped: MappedRead) -> tuple[Work, Work]:
         return work.chunks, tuple
     named, newest = InboxWork(run, sync), NewestFirst(run, sync, run.report.witness_expected)
     is_behind = not staged.is_whole or staged.estimated_seconds > _SHORT_RUN_SECONDS
-    # A list that is not in order of change has no newest end.
+    # If the list is not sorted by time of change, its newest records cannot be read first.
     can_overtake = is_behind and sync.source.sort == "UPDATED_AT"
     return (
         lambda: chain(work.chunks(), named.chunks()),

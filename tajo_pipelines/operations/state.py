@@ -70,7 +70,10 @@ def rename(host: Host, old: str, new: str) -> None:
 
 
 def forget(host: Host, name: str) -> Forgotten:
-    """What state knows of people stays: tombstones, opt-outs, list removals, and who blocked whom."""
+    """Drop a sync's state.
+
+    What is known about people stays: erasures, opt-outs, list removals and who blocked whom.
+    """
     with host.db.write() as tx:
         published = _idle(tx, host, name)
         if name in host.terms:
@@ -107,7 +110,10 @@ def _scopes(name: str) -> list[str]:
 
 
 def _idle(tx: Tx, host: Host, name: str) -> Publication:
-    """The sync's publication. No run of it is at work, or can start until this transaction ends."""
+    """Lock the sync and return its publication.
+
+    No run is at work, and none can start until this transaction ends.
+    """
     published = {other.sync: other for other in syncs.every(tx) if other.digest}
     if name not in published:
         raise BadInput(

@@ -24,7 +24,7 @@ from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import PausedBy
 
-# After a failure the inbox still has its work, and would otherwise start a run every few seconds.
+# Wait after a failure. The inbox is still full then, and would otherwise start a run every few seconds.
 _WAIT_AFTER_FAILURE = timedelta(minutes=5)
 _MOST_ERASURES = 20
 _FAILURE = "webhooks failed"
@@ -107,7 +107,10 @@ def _backing_off(sync: Sync) -> Iterator[None]:
 
 
 def _can_read(tx: Tx, sync: Sync) -> bool:
-    """Until the schedule has begun, nothing says which orders are new."""
+    """Whether the sync may read its inbox.
+
+    Before the schedule's first run, we cannot tell which orders are new.
+    """
     if not inbox.oldest(tx, sync.name, Task.READ, 1) or opt_outs.is_stopped(tx, sync):
         return False
     has_begun = sync.kind.sends_history or cursors.get(tx, sync.name, Lane.SCHEDULED).began_at is not None
@@ -120,7 +123,7 @@ def _can_check_consent(tx: Tx, sync: Sync) -> bool:
 
 
 def _erasures(tx: Tx, sync: Sync) -> list[inbox.Entry]:
-    """`tajo pause` stops every write, so it holds these back too."""
+    """The erasures that may be done now. `tajo pause` stops every write, so it holds these back too."""
     entries = inbox.oldest(tx, sync.name, Task.ERASE, _MOST_ERASURES)
     return [] if entries and syncs.get(tx, sync.name).paused_by == PausedBy.PERSON else entries
 

@@ -68,9 +68,9 @@ class Environment:
 
 
 def postgres_url(typed: str) -> str | None:
-    """None if it is not one.
+    """The URL with its driver named, or None if it is not for PostgreSQL.
 
-    It names the driver: SQLAlchemy would pick psycopg 3, on which Dagster's NOTIFY fails.
+    Left to choose, SQLAlchemy would pick psycopg 3, on which Dagster's NOTIFY fails.
     """
     url, is_postgres = re.subn(r"^postgres(ql)?(\+\w+)?://", "postgresql+psycopg2://", typed, flags=re.I)
     return url if is_postgres else None
@@ -84,7 +84,10 @@ def absolute_path(typed: Path | str) -> Path:
 
 
 def _read_dotenv(path: Path) -> dict[str, str]:
-    """Not `dotenv_values`, which skips a line that it cannot read: that could swap PostgreSQL for SQLite."""
+    """Read a .env file, and refuse a line that cannot be read.
+
+    `dotenv_values` would skip that line, which could silently switch from PostgreSQL to SQLite.
+    """
     values = {}
     for entry in parse_stream(io.StringIO(_dotenv_text(path))):
         if entry.error or (entry.key and not entry.value and not entry.key.isidentifier()):

@@ -100,7 +100,7 @@ def json_schema(rule_types: Mapping[str, type[SyncRule]]) -> dict[str, Any]:
 
 
 def _sync_blocks(content: object) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Taken from the raw content, so that a mistake elsewhere does not hide theirs."""
+    """The syncs in the raw content, so that their mistakes are reported even if another part has one."""
     match content:
         case {"syncs": dict(syncs)}:
             yield from ((name, body) for name, body in syncs.items() if isinstance(body, dict))

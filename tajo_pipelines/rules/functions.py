@@ -62,7 +62,7 @@ def load(name: str, folder: Path) -> Function:
 
 def _find(module_name: str, folder: Path) -> tuple[ModuleSpec, str]:
     """A file beside tajo.yaml comes before an installed module."""
-    # Last, so that the module can import its neighbours, and none of those can hide a library.
+    # Add the folder last. The module can then import its neighbours, and none of them can hide a library.
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
     beside = folder.joinpath(*module_name.split(".")).with_suffix(".py")
@@ -87,7 +87,10 @@ def _find(module_name: str, folder: Path) -> tuple[ModuleSpec, str]:
 
 @functools.lru_cache(maxsize=64)
 def _run(module_name: str, file: str, source: str) -> ModuleType:
-    """Not an import, which would go on using the old code after an edit while the digest has the new."""
+    """Run the module's source.
+
+    An import would keep using the old code after an edit, while the digest covers the new.
+    """
     module = ModuleType(f"tajo_rules_{module_name.replace('.', '_')}")
     is_package = Path(file).name == "__init__.py"
     module.__file__, module.__package__ = file, module_name if is_package else module_name.rpartition(".")[0]

@@ -11,7 +11,7 @@ def is_short_id(text: str) -> bool:
 
 
 def short_id(gid: str) -> str:
-    """The part that Shopify's admin shows. It has no slash, which Brevo's paths could not carry."""
+    """The id as Shopify's admin shows it. It has no slash, so it can go in a Brevo URL."""
     return gid.rsplit("/", 1)[-1]
 
 
@@ -20,7 +20,10 @@ def full_id(type_name: str, typed: str) -> str:
 
 
 def part_id(record_id: str, name: str) -> str:
-    """The id of something that Brevo keeps by itself and Shopify keeps inside a record, such as an event."""
+    """The id of a part, such as a variant or an event.
+
+    Shopify keeps it inside a record, and Brevo keeps it apart.
+    """
     return f"{record_id}#{name}"
 
 

@@ -21,6 +21,8 @@ def read_on(reader: Reader, query: str, record: Node, list_name: str) -> Node | 
         if more is None:
             return None
         if more[list_name]["pageInfo"] == so_far["pageInfo"]:
-            raise Retry("shopify_bad_reply", "Shopify promised another page but gave no way to it.")
+            raise Retry(
+                "shopify_bad_reply", "Shopify says that there is another page, but gave no cursor for it."
+            )
         more[list_name]["nodes"][:0] = so_far["nodes"]
         return record | more

@@ -32,7 +32,7 @@ def expecting_shape() -> Iterator[None]:
 
 
 def updated_at(node: Node, key: str = "updatedAt") -> datetime | None:
-    """None for a record without a usable time. It is rejected when it is mapped, and its page goes on."""
+    """The record's time, or None if it has no usable one. Such a record is rejected when it is mapped."""
     try:
         return datetime.fromisoformat(node[key])
     except (KeyError, TypeError, ValueError):
@@ -58,7 +58,7 @@ class Source:
     """Names the queries, where one type is read in more than one way."""
     other_root: str = ""
     sort: str = "UPDATED_AT"
-    """A scan in any other order cannot say how far in time it has come."""
+    """The order of a scan. Only a scan by `UPDATED_AT` can say how far in time it has come."""
     always: str | None = None
     """A filter for every list and count, where Shopify's default leaves records out."""
     also_by_id: str = ""
@@ -165,7 +165,9 @@ class Reader:
             connection = reply.data[self.source.root]
             info = connection["pageInfo"]
             if info["hasNextPage"] and info["endCursor"] in (None, after):
-                raise Retry("shopify_bad_reply", "Shopify promised another page but gave no way to it.")
+                raise Retry(
+                    "shopify_bad_reply", "Shopify says that there is another page, but gave no cursor for it."
+                )
             return Page(
                 self._completed(connection["nodes"]), info["endCursor"], info["hasNextPage"], reply.at
             )
@@ -202,7 +204,8 @@ class Reader:
         with expecting_shape():
             data = reply.data
             dated = ((node["id"], updated_at(node)) for node in data["newest"]["nodes"])
-            # Without a usable time it counts as just changed, and so proves nothing about a scan.
+            # Treat a record without a usable time as just changed, so that the count check does not expect
+            # it.
             newest = next(((id_, at or reply.at) for id_, at in dated), None)
             return CountSnapshot(data["matching"]["count"], data["any"]["count"] > 0, newest, reply.at)
 

@@ -20,7 +20,10 @@ class Topic(NamedTuple):
     type_name: str
     id_key: str = "id"
     has_updated_at: bool = False
-    """Its body can then be trimmed to the id. Shopify drops equal bodies, so the time must stay in it."""
+    """True if the body has `updated_at`, and so can be trimmed to that and the id.
+
+    The time must stay in, because Shopify drops a webhook whose body equals a recent one.
+    """
 
 
 def is_signed(body: bytes, signature: str, secrets: Iterable[str]) -> bool:
@@ -44,7 +47,10 @@ def record_named(topic: Topic, body: Mapping[str, Any]) -> str | None:
 
 
 def customer_to_erase(body: Mapping[str, Any], domain: str) -> str | None:
-    """Anyone who has seen one signed body can send it under any topic, so the body itself must ask."""
+    """The customer to erase, if the body itself is such a request.
+
+    The topic is not signed, so anyone who has seen a signed body could send it again under this topic.
+    """
     is_redact = isinstance(body.get("orders_to_redact"), list) and "data_request" not in body
     if not (is_redact and body.get("shop_domain") == domain and isinstance(body.get("customer"), dict)):
         return None

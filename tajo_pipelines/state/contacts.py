@@ -36,9 +36,12 @@ class ChannelState(BaseModel, frozen=True):
     is_granted: bool = False
     """Tajo manages this channel, and so blocks it when consent ends."""
     is_remembered: bool = False
-    """The foreign block was seen on another contact or at another address, or a write of ours lifted it."""
+    """True if another's block is known only from state.
+
+    It was on an earlier contact or address, or a write of ours lifted it.
+    """
     forgotten_at: datetime | None = None
-    """When we saw that someone had lifted a foreign block. Opt-outs from before then are over."""
+    """When we saw that someone else had lifted another's block. Opt-outs from before then no longer count."""
     held_until: datetime | None = None
     """Our block is known to have been in place at this time."""
     lifted_after: datetime | None = None
@@ -66,15 +69,19 @@ class ContactState(BaseModel, frozen=True):
     exposed_at: datetime | None = None
     """When a rename or a lift was sent that has not been read back."""
     decided_at: datetime | None = None
-    """When the Shopify data behind its last block, lift or change of hands was read."""
+    """When we read the Shopify data that caused its last block, unblock or change of customer."""
     email: ChannelState = ChannelState()
     sms: ChannelState = ChannelState()
     inherited: frozenset[str] = frozenset()
-    """The channels and lists that an earlier customer opted out of, which is no opt-out of this one's."""
+    """The channels and lists that an earlier customer at this address opted out of.
+
+    Say Ann unsubscribes at a@example.com, and Bo later takes that address. Bo is not mailed there. If Bo
+    moves to another address, Ann's opt-out does not follow.
+    """
     list_ids: frozenset[int] = frozenset()
     """The lists that we put it on, or manage it on."""
     member_of: frozenset[int] = frozenset()
-    """Those that it is known to have joined, and that we have not asked Brevo to take it off."""
+    """The lists that it is known to have joined, and that we have not asked Brevo to take it off."""
     may_be_ours: bool = False
     """Tajo, or one of its orders, may have created the contact."""
     may_create: bool = False
@@ -180,7 +187,7 @@ def drop(tx: Tx, account_id: str, addresses: Sequence[str]) -> None:
 
 
 def drop_unconfirmed(tx: Tx, account_id: str, states: Sequence[ContactState]) -> None:
-    """Take back `add`, except where another sync has written since."""
+    """Undo `add`, except where another sync has written since."""
     statement = table.delete().where(
         table.c.account_id == account_id, table.c.revision == 1, table.c.contact_id.is_(None)
     )

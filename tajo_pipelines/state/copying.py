@@ -85,9 +85,9 @@ def _freeze(tx: Tx, *, keeps_writers_out: bool) -> dict[str, sa.Table]:
 
 
 def _tables(tx: Tx) -> dict[str, sa.Table]:
-    """Read from the database, so that no table can be forgotten.
+    """The tables to copy, as the database lists them.
 
-    Staged batches hold personal data, and stay.
+    Staged batches are left out, because they hold personal data.
     """
     found = sa.MetaData()
     found.reflect(

@@ -38,7 +38,7 @@ class Entry(NamedTuple):
     record_id: str
     arrivals: int
     received_at: datetime
-    """When the first of them arrived."""
+    """When the first webhook for this record arrived."""
 
 
 def add(tx: Tx, entries: Sequence[Entry]) -> None:

@@ -70,7 +70,7 @@ def clear_sensitive(tx: Tx, keys: Sequence[str]) -> None:
 def close(
     tx: Tx, sync: str, record_ids: Sequence[str], at: datetime, confirmed: Mapping[str, str] | None = None
 ) -> None:
-    """Mark every open key of these records done: a settled record answers its earlier doubts too.
+    """Mark every open key of these records as done, because a settled record leaves no write in doubt.
 
     `confirmed` gives, by record, the key of the write that Brevo took.
     """

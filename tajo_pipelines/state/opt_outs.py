@@ -1,4 +1,4 @@
-"""Customers whose contact bore a block that was not ours. It follows them to any new address."""
+"""Customers whose contact someone else has blocked. The opt-out follows them to any new address."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence

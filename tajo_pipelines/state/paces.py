@@ -31,7 +31,7 @@ class Pace(NamedTuple):
     changed_at: datetime | None
 
     def free_at(self, now: datetime) -> datetime:
-        """The next free turn. One that was booked before the clock went back would stall the account."""
+        """The next free turn. A turn that was booked before the clock was set back is ignored."""
         is_sound = (
             self.next_at and self.next_at - now <= _LONGEST_HOLD and (self.changed_at or now) <= now + _JITTER
         )

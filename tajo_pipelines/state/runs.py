@@ -83,7 +83,7 @@ class Report(BaseModel):
     def count_rest_as_pending(self) -> None:
         """Count the records without an outcome as pending, if the run stopped early.
 
-        A run that caught up has no rest, so a record that it lost shows in the counts.
+        A run that caught up counts none, so that a record which it lost shows as a gap in the counts.
         """
         if not self.is_caught_up and (rest := self.read - self.outcomes.total()):
             self.outcomes[Outcome.PENDING.value] += rest
@@ -214,7 +214,7 @@ def last_id(tx: Tx) -> int:
 
 
 def volumes(tx: Tx, sync: str, windows: list[tuple[datetime, datetime]]) -> list[tuple[datetime, int, bool]]:
-    """Of each run in the windows: its start, the changes that it settled, and if it was a good tick."""
+    """For each run in the windows: its start, the changes that it settled, and if it was a good tick."""
     is_good_tick = (table.c.lane == Lane.SCHEDULED) & (table.c.status == Status.SUCCEEDED)
     query = sa.select(table.c.started_at, table.c.changed, is_good_tick).where(
         table.c.sync == sync, sa.or_(*(table.c.started_at.between(*window) for window in windows))

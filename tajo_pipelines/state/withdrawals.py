@@ -121,12 +121,15 @@ def clear(tx: Tx, sync: str) -> None:
 
 
 def stop_waiting(tx: Tx, sync: str) -> None:
-    """The times stay, so that older data still cannot undo these opt-outs."""
+    """Stop listing the sync's opt-outs as waiting. Their times stay, so older data cannot undo them."""
     tx.execute(table.update().where(table.c.sync == sync).values(waiting_since=None, refusal=None))
 
 
 def rename(tx: Tx, old: str, new: str) -> None:
-    """Where both names have a row for a customer, that of the sync which runs on is kept."""
+    """Move the rows to a new name.
+
+    If both names have a row for a customer, the one under the old name is kept.
+    """
     moving = table.alias()
     is_moving = sa.exists().where(
         moving.c.sync == old,

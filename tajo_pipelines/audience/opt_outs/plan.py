@@ -55,7 +55,7 @@ def _block(
         return None
     if "email" in channels and view.here and place.state.address == view.here.state.address:
         changes["decided_at"] = max(read_at, place.state.decided_at or read_at)
-    # The contact stays marked as ours to answer for, so that the sync tidies it up when it gets there.
+    # Keep the contact marked as managed, so that the sync finishes the change when it reaches this customer.
     intent = place.state.model_copy(update=changes)
     confirmed: dict[str, Any] = {
         c: known_blocked(changes[c], answered_at(desired, view, c)) for c in channels if c in changes

@@ -11,7 +11,7 @@ from tajo_pipelines.state.runs import Lane, Status
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
 
-# A tick is due every interval and takes a while itself, so a healthy sync is never this far behind.
+# A healthy sync is never this far behind, even allowing for the time that a tick takes.
 _UNATTENDED_AFTER_INTERVALS = 1.5
 _SWEEP_SLACK = timedelta(hours=2)
 
@@ -24,7 +24,7 @@ def owner_of(published: Publication) -> withdrawals.Owner:
 
 
 def recent_cursor(tx: Tx, published: Publication) -> Cursor:
-    """Opt-outs from before its position have been seen, by the lane or by the sync itself."""
+    """The lane's cursor. The lane, or the sync itself, has seen every opt-out from before its position."""
     own, scheduled = (cursors.get(tx, published.sync, lane) for lane in (RECENT, Lane.SCHEDULED))
     if scheduled.position and not (own.position and own.position >= scheduled.position):
         return Cursor(position=scheduled.position)
@@ -57,7 +57,7 @@ def is_everyone_due(
     """
     cursor = cursors.get(tx, published.sync, EVERYONE)
     sweep = bookmarks.get(tx, published.sync, LAST_FINISHED, SweepProgress)
-    # The first scan after a publish reads everyone too, if it gets the chance.
+    # The first scan after a publish reads every customer anyway, so give it time to do that.
     has_first_scan = not is_stopped or cursors.get(tx, published.sync, Lane.SCHEDULED).position
     reads = [
         cursor.position,

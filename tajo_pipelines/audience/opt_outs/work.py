@@ -70,7 +70,10 @@ class OptOutWork:
             self._scans.pop(0)
 
     def _named_by_webhooks(self) -> Iterator[Chunk]:
-        """They stay in the inbox for the sync itself, which also judges any deletion among them."""
+        """The customers that webhooks have named.
+
+        They stay in the inbox, because only the sync itself handles deletions.
+        """
         with self._sync.db.read() as tx:
             entries = inbox.oldest(tx, self._owner.sync, Task.READ, _MOST_NAMED, only_unchecked=True)
         for some in slices(entries, 250):
@@ -116,7 +119,8 @@ class OptOutWork:
         people = People.load(self._connection, desired)
         with self._lease.write() as tx:
             self._note_missing_consent(tx, desired, read_at)
-        # From here on no sync can grant them anything from older data, so their state shows all that it did.
+        # Once this is saved, no sync can make them mailable from older data. So the state that is loaded next
+        # is complete.
         states = people.states()
         owned = owned_by_customer(states)
         candidates = [
@@ -137,7 +141,7 @@ class OptOutWork:
             withdrawals.record(tx, self._owner, channel, ids, read_at)
 
     def _waiting(self) -> Iterator[Chunk]:
-        """Read each waiting person by id, which has the last word over a list that may lag."""
+        """Read each waiting customer by id. Shopify's lists can lag, but a read by id is current."""
         with self._sync.db.read() as tx:
             waiting = [id_ for id_ in withdrawals.waiting(tx, self._owner) if id_ not in self._tried]
         for ids in slices(waiting, 250):

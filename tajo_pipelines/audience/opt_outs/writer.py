@@ -1,4 +1,7 @@
-"""The lane's writer: block, then read back until nothing that is still under way can undo it."""
+"""The lane's writer.
+
+It blocks a contact, then reads it back until no write in flight could undo the block.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,13 +39,19 @@ _STILL_OPEN = Result(Outcome.PENDING, is_put_off=True)
 
 
 def item_of(desired: DesiredContact) -> Item[DesiredContact]:
-    """The lane reads by id just before it writes, so its versions are ordered by read time alone."""
+    """An item for the delivery loop.
+
+    The lane reads just before it writes, so the read time serves as the version.
+    """
     consent = fingerprint(desired.email, desired.email_consent, desired.sms_consent)
     return Item(desired.customer_id, NO_TIME, desired, consent, is_withdrawal=True)
 
 
 def hold_syncs(tx: Tx, account_id: str) -> list[Publication]:
-    """The account's syncs. None of them can reserve or settle a write until this transaction ends."""
+    """Lock the account's syncs and return them.
+
+    None can reserve or settle a write until this transaction ends.
+    """
     published = syncs.on_account(tx, account_id)
     for sync in published:
         leases.lock(tx, sync.sync)
@@ -79,7 +88,7 @@ class BlockWriter:
     def plan(self, todo: Sequence[Delivery[DesiredContact]], room: Room) -> Plan:
         connection = self._connection
         group = todo[: room.records_at(connection.brevo.pacer.recall(CONTACTS))]
-        # Before the look-up, so that it comes after the end of every write that is not listed here.
+        # Do this before the look-up. Any write that is not listed here has then ended before we look.
         with connection.sync.db.read() as tx:
             in_flight, importing = self._open_writes(tx, [delivery.record_id for delivery in group])
         lookup = ContactLookup(connection, partial(self._directory.find, ahead=len(todo)))
@@ -121,7 +130,10 @@ class BlockWriter:
         return Answer(progress=again, saves=[lambda tx: contacts.save_after_call(tx, account_id, after)])
 
     def _tell_syncs(self, customer_id: str, tx: Tx) -> bool:
-        """Mark what the syncs last confirmed as overwritten, or a new sign-up would look unchanged."""
+        """Mark the syncs' last confirmed payload as overwritten.
+
+        Otherwise a new sign-up would be skipped as unchanged.
+        """
         for published in hold_syncs(tx, self._connection.account_id):
             scope = publication.record_scope(published)
             records.change(tx, scope, [customer_id], confirmed_hash=OVERWRITTEN, settled_hash=None)

@@ -26,7 +26,7 @@ class Reminder(Event):
 
 
 def ordered_at(checkout: Checkout) -> datetime | None:
-    """The buyer may have paid through another checkout, and left this one open."""
+    """When the buyer ordered. They may have paid through another checkout, and left this one open."""
     last = checkout.customer and checkout.customer.last_order
     return checkout.completed_at or (
         last.created_at if last and last.created_at >= checkout.created_at else None
@@ -48,7 +48,7 @@ def map_checkout(rule: CheckoutsRule, checkout: Checkout) -> Item[Event]:
     details = {"checkout_id": about, "total": total.amount, "currency": total.currency}
     recovery = None
     if at := ordered_at(checkout):
-        # Its buyer was reminded, so an exclusion that came since must not keep the reminders going.
+        # Ignore exclusions here. The buyer has had a reminder, and this event is what stops further ones.
         unless = buyer_filter(buyer, is_excluded=False)
         event = Event(RECOVERED, about, at, at + live, buyer, details, checkout.created_at)
         recovery = item_of(part_id(checkout.id, RECOVERED), at, event, unless)

@@ -29,11 +29,14 @@ class CheckoutsRule(SyncRule):
         if self.abandoned_after_minutes + self.interval_minutes >= self.live_hours * 60:
             raise ValueError(
                 "make live_hours longer than abandoned_after_minutes and one interval together, "
-                "or no run would find a checkout to remind of"
+                "or no run would ever find a checkout that is due"
             )
         return self
 
     @property
     def overlap(self) -> timedelta:
-        """A checkout becomes due by not changing, and Shopify lists it late. So all live ones are read."""
+        """Read every live checkout in each run.
+
+        One becomes due when it does not change, and Shopify lists it late.
+        """
         return max(super().overlap, timedelta(hours=self.live_hours))

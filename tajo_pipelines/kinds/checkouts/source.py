@@ -45,7 +45,10 @@ def checkout_source(rule: CheckoutsRule) -> Source:
 
 
 def read_in_full(reader: Reader, checkout_id: str, created_at: datetime) -> Node | None:
-    """With its items and its link. It is found by its time, because Shopify may not return one by id."""
+    """Read the checkout with its items and link.
+
+    It searches by time, because a read by id may find nothing.
+    """
     source = replace(reader.source, fields=reader.source.fields + _CONTENTS, label="CheckoutContents")
     same_second = search.created_between(created_at, created_at + timedelta(seconds=1))
     listed = Reader(reader.client, source, page_size=5).each(same_second)

@@ -92,7 +92,8 @@ class AttributeSource(ShortSection):
             raise ValueError(
                 f"that cannot be a {self.type} attribute. Make the type {' or '.join(self._possible_types())}"
             )
-        # The context is the folder of tajo.yaml. Rules that come from state have none, and never run.
+        # The context is the folder of tajo.yaml. A rule that is loaded from state has none, and its function
+        # is never called.
         if self.python and info.context:
             self._function = functions.load(self.python, info.context)
         return self

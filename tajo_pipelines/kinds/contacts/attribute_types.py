@@ -1,7 +1,4 @@
-"""Brevo's attribute types, and making a value fit one.
-
-Brevo drops a value that does not, without a word. Pure.
-"""
+"""Making a value fit its Brevo attribute's type. Brevo silently drops a value that does not fit. Pure."""
 
 import re
 from typing import Literal, get_args
@@ -36,9 +33,9 @@ def parsed(text: str) -> Value:
 
 
 def fitted(value: Value, type_: str, *, may_convert: bool) -> Value | None:
-    """Raises `TypeError` if the value does not fit. None is a blank.
+    """The value in the attribute's type. Raises `TypeError` if it does not fit. None is a blank.
 
-    Shopify and YAML hold everything as text, so their values may be converted. A function's must be right.
+    Values from Shopify and YAML are text, so they may be converted. A function must return the right type.
     """
     if isinstance(value, str) and type_ == "text":
         return value

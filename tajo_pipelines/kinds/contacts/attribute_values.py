@@ -31,7 +31,7 @@ def attribute_values(rule: ContactsRule, node: Node, values: Values) -> dict[str
             found[name] = _result_of(source.function, _customer(values, rule.fields))
         else:
             found[name] = source.value
-        # They have ordered, so Shopify is hiding the order. Brevo's value is better than a blank.
+        # The customer has ordered, so Shopify must be hiding an old order. Keep Brevo's value.
         if source.field == "last_order_date" and found[name] is None and values("orders_count"):
             del found[name]
     return found
@@ -58,7 +58,10 @@ def _metafield_value(name: str, node: Node | None) -> Value | None:
 
 
 def _result_of(function: Function, customer: Customer) -> Value | None:
-    """An error gives the place and the type, and never a value: that may be personal."""
+    """Call the user's function.
+
+    An error names the line and the type, but never a value, which may be personal.
+    """
     try:
         result = function.call(customer)
     except _NotRead as error:
@@ -99,11 +102,14 @@ def _plain(value: object) -> Value | None:
 
 
 class _NotRead(BaseException):
-    """No Exception, so that the function's own `except` cannot turn it into a wrong value."""
+    """Not an `Exception`, so that the user's function cannot catch it and return a wrong value."""
 
 
 class _Fetched(Customer):
-    """A customer of whom some fields were not fetched. Reading one fails, where None would mislead."""
+    """A customer with only some fields fetched.
+
+    Reading another field fails, because None would look like a blank.
+    """
 
     def __getattribute__(self, name: str) -> Any:
         if (value := super().__getattribute__(name)) is _NotRead:

@@ -41,10 +41,10 @@ from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.schema import Tx
 
 _MAX_BYTES = 8_000_000
-# Each poll spends the hourly allowance, so they thin out to one in two minutes.
+# Each poll uses the hourly allowance, so polls slow down to one in two minutes.
 _FIRST_POLL_SECONDS = 1
 _LAST_POLL_SECONDS = 120
-# Once a load is large enough, even a combination of lists with this part of `min_contacts` is imported.
+# Each combination of lists needs its own import. In a large load, `min_contacts` divided by this is enough.
 _GROUPS_OF_A_LOAD = 20
 
 
@@ -117,7 +117,7 @@ class Importer:
         return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
 
     def _rows(self, deliveries: Contacts) -> list[Row]:
-        """Those that neither Brevo nor our state has ever heard of. So none is imported twice."""
+        """The rows to import: contacts that neither Brevo nor state knows, so that none is imported twice."""
         fewest, hasher = self._fewest, self._sync.db.hasher
         if len(deliveries) < fewest:
             return []
@@ -185,7 +185,7 @@ class Importer:
         )
 
     def _seconds_until_poll(self, sent: OpenImport) -> float:
-        """Zero once the open import, this run's or an earlier one's, is over or has been given up."""
+        """Seconds until the open import is asked about again. Zero once it is over, or has been given up."""
         now, settings = self._sync.clock.now(), self._rule.bulk
         patience = (
             settings.give_up_seconds if sent.process_id and self._may_poll else settings.lost_reply_seconds
@@ -196,7 +196,7 @@ class Importer:
         elif self._next_poll_at and now >= self._next_poll_at:
             waited = (now - self._polling_since).total_seconds()
             if sent.process_id and self._is_over(sent.process_id, is_update=sent.is_update):
-                # The next one will take about as long, and a poll just after that is the cheapest.
+                # The next import will take about as long, so make its first poll near that time.
                 self._first_poll_seconds, self._next_poll_at = min(waited * 0.9, _LAST_POLL_SECONDS), None
             else:
                 self._next_poll_at = now + seconds(
@@ -205,7 +205,7 @@ class Importer:
         return max(0, min(left, (self._next_poll_at - now).total_seconds())) if self._next_poll_at else 0
 
     def _is_over(self, process_id: int, *, is_update: bool) -> bool:
-        """If the key or the allowance forbids asking, an import is over once all its contacts are there."""
+        """Whether the import has ended. If Brevo cannot be asked, it has once all its contacts exist."""
         if self._may_poll:
             try:
                 if (is_over := brevo.is_import_over(self._connection.brevo, process_id)) is not None:

@@ -95,7 +95,7 @@ class ContactsExplainer(Explainer):
                 yield f"List {entry.id}: a match, because {entry.when}."
 
     def _has_contact(self, desired: DesiredContact) -> bool | None:
-        """At their address or at an earlier one, whoever made it."""
+        """True if they have a contact at their present address or an earlier one, whoever made it."""
         client, account_id = self.connection.brevo, self.connection.account_id
         with self.sync.db.read() as tx:
             states = contacts.of_customers(tx, account_id, [desired.customer_id])

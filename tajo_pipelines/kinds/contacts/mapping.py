@@ -38,7 +38,7 @@ def _item(desired: DesiredContact, updated_at: datetime) -> Item[DesiredContact]
         desired.list_id,
         desired.note,
     ]
-    # Only for a rule that has conditions, so that the hashes which are already stored stay the same.
+    # Only a rule with conditional lists adds this to the hash, so that stored hashes stay the same.
     if desired.email_consent is Consent.GIVEN and (desired.matched_list_ids or desired.other_list_ids):
         payload += [sorted(desired.matched_list_ids), sorted(desired.other_list_ids)]
     return Item(
@@ -68,7 +68,8 @@ def _desired(rule: ContactsRule, node: Node, customer: ShopifyCustomer) -> Desir
         sms_consent(customer, require_double_opt_in=strict),
     )
     is_sms_unused = by_sms is Consent.GIVEN and "SMS" not in rule.attributes
-    # Without consent nothing is sent, so no condition and no function can get in an opt-out's way.
+    # Skip conditions and functions for someone without consent, so that an error in one cannot delay an
+    # opt-out.
     has_consent = by_email is Consent.GIVEN or (by_sms is Consent.GIVEN and not is_sms_unused)
     values = values_of(customer, require_double_opt_in=strict)
     matched = frozenset(entry.id for entry in rule.lists if has_consent and entry.when.matches(values))

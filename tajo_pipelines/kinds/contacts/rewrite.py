@@ -109,7 +109,10 @@ class Rewrite:
             )
 
     def _steps(self, deliveries: Contacts) -> list[Row]:
-        """From the listing alone. It may be minutes old, so it is used only where it agrees with state."""
+        """Plan each update from the listing, with no call.
+
+        The listing may be minutes old, so it must agree with state.
+        """
         people = People.load(self._connection, [delivery.item.desired for delivery in deliveries])
         views = people.views(people.states(), self._directory.at(people.addresses))
         now, hasher = self._connection.brevo_time(), self._sync.db.hasher

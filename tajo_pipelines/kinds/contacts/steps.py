@@ -10,7 +10,7 @@ from tajo_pipelines.engine.writer import KEPT_CHANGING
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.state.records import Outcome
 
-# A release, an adoption, a refused number and a read-back, with room for a race or two.
+# Enough steps for a release, a takeover, a refused number and a read-back, and for a race or two.
 _MOST_STEPS = 10
 
 
@@ -43,7 +43,7 @@ def next_step(progress: Progress, planned: Step | Result) -> Step | Result | Pro
             Outcome.REJECTED, "not_applied", f"Brevo accepted the {planned.action} but did not apply it."
         )
     if progress.unverified and planned.action == "update" and planned.result:
-        # The read-back is for consent. An attribute that Brevo dropped is the sweep's business.
+        # The read-back checks only consent. The sweep finds an attribute that Brevo dropped.
         is_sound = planned.result.outcome is not Outcome.FILTERED
         return progress.final((progress.unverified.result if is_sound else None) or planned.result)
     if planned.needs_statistics and not progress.needs_statistics:
@@ -68,10 +68,12 @@ def after_refusal(progress: Progress, step: Step, refusal: Rejected) -> Result |
         return again
     again = replace(again, refusal=refusal)
     if isinstance(refusal, Taken):
-        # Taken twice is an address that we cannot look up. The sweep finds it by paging.
+        # If the address is "taken" twice, Brevo has a contact there that it will not let us look up. The
+        # sweep finds it in the listing.
         if refusal.code == progress.refusal.code:
             return Result.rejected(refusal)
-        # An ext_id is taken by a contact that this customer left behind; an address, by one that we missed.
+        # A taken ext_id is on a contact that this customer left behind. A taken address has a contact that
+        # the look-up missed.
         return replace(again, sends_ext_id=progress.sends_ext_id and refusal.code != "ext_id_taken")
     if isinstance(refusal, NumberRefused) and step.body.get("attributes", {}).get("SMS"):
         return replace(again, desired=progress.desired.without_number(refusal.code))
@@ -91,5 +93,5 @@ def _only_blocks(step: Step) -> Step:
         for key, value in step.body.items()
         if key == "unlinkListIds" or (key in FLAGS.values() and value)
     }
-    # After such a partial write, only the intent is known to be true. A release still lets the contact go.
+    # This sends only the blocks, so only the intent is saved afterwards. A release still unlinks the contact.
     return replace(step, action="block", body=body, after=step.intent if step.result else step.after)

@@ -92,19 +92,23 @@ class ContactsSweep:
         }
         owners = self._owners_at(due)
         yield sweep.repair(differences, due, read_at)
-        # Whoever had left a contact at one of these addresses has just lost it, and may need another.
+        # A customer who used to have one of these addresses has just lost their contact, and may need a new
+        # one.
         if displaced := sorted(owners - self._owners_at(due)):
             yield sweep.repair({}, *sweep.read_by_ids(displaced))
 
     def _look_ahead(self, items: Customers, read_at: datetime) -> tuple[dict[str, Forecast], set[str]]:
-        """The forecast for each, and the few that Brevo fails to look up. The delivery loop judges those."""
+        """Forecast each customer.
+
+        Those whom Brevo fails to look up are returned apart, for the delivery loop to judge.
+        """
         unreadable: set[str] = set()
         while True:
             asked = [item for item in items if item.record_id not in unreadable]
             try:
                 lookup = ContactLookup(self._connection, self._directory.find)
                 found = lookup.fetch([item.desired for item in asked])
-                # Even a sweep that only reports keeps what it saw, or a mass deletion would raise no finding.
+                # Save this even if the sweep only reports. Otherwise a mass deletion would raise no finding.
                 with self._sweep.lease.write() as tx:
                     for save in found.saves:
                         save(tx)

@@ -30,7 +30,7 @@ def problems(rule: ContactsRule, connection: Connection) -> Iterator[TajoError]:
     for name, source in rule.attributes.items():
         needed = " or ".join(source.types)
         if name not in types:
-            cause = f"Brevo has no attribute {name}, and would drop its values without a word."
+            cause = f"Brevo has no attribute {name}, and would silently drop its values."
             fix = f"Create it with `tajo doctor --fix`, or map one of: {', '.join(sorted(types)[:30])}."
             yield Stop("attribute_missing", cause, fix)
         elif types[name] not in source.types:
@@ -41,7 +41,10 @@ def problems(rule: ContactsRule, connection: Connection) -> Iterator[TajoError]:
 def create_missing(
     flow: Flow[ContactsRule, DesiredContact], rule: ContactsRule, connection: Connection, notes: Notes
 ) -> None:
-    """Where the rule does not give a type or the options, the customers' own values do."""
+    """Create the missing attributes.
+
+    If the rule gives no type or options, they come from the customers' values.
+    """
     existing, options = account.attribute_types(connection.brevo), account.attribute_options(connection.brevo)
     types = {name: existing.get(name) or source.known_type for name, source in rule.attributes.items()}
     values = _values_in_shop(flow, rule, connection, types)

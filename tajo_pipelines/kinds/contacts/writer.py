@@ -37,7 +37,7 @@ class ContactsWriter:
         self._importer = Importer(rule, context.connection, self._directory, may_update=not context.is_sweep)
         self._options = options.Options(context.connection)
         self._noted: dict[str, datetime] = {}
-        """By record in hand, the read whose consent is in the customer's history."""
+        """For each record in hand, the time of the read whose consent is in the customer's history."""
 
     def plan(self, todo: Contacts, room: Room) -> Plan:
         """Contacts that are partway through their steps go first, then an import, then a new group."""
@@ -76,7 +76,10 @@ class ContactsWriter:
         self._noted = {delivery.record_id: delivery.read_at for delivery in todo}
 
     def _next_group(self, todo: Contacts, room: Room) -> Contacts:
-        """Someone who never answered in Shopify takes no call, and so no time."""
+        """The records for the next round.
+
+        Someone who never answered in Shopify needs no call, and so is not counted.
+        """
         calls_left = room.records_at(self._connection.brevo.pacer.recall(CONTACTS))
         for size, delivery in enumerate(todo, start=1):
             calls_left -= delivery.item.desired.has_answered
@@ -114,7 +117,10 @@ class ContactsWriter:
         return Plan(Answer(results, again, saves), writes)
 
     def _still_consents(self, desired: DesiredContact, read_at: datetime, tx: Tx) -> bool:
-        """Asked as the write is reserved, because the lane may have recorded an opt-out since the plan."""
+        """Check consent again as the write is reserved.
+
+        The opt-out lane may have recorded an opt-out since the plan.
+        """
         times = withdrawals.times(tx, self._connection.account_id, [desired.customer_id])
         return not is_withdrawn_since(desired, times.get(desired.customer_id, {}), read_at)
 

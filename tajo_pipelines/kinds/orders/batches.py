@@ -10,7 +10,7 @@ from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 
 
 def how_many_fit(orders: Sequence[Delivery[DesiredOrder]]) -> int:
-    """In one call. Never none: Brevo may refuse an order for its size, but we do not."""
+    """How many orders fit in one call. At least one: only Brevo may refuse an order for its size."""
     size = 0
     for count, order in enumerate(orders[:BATCH_ORDERS]):
         size += len(to_json(order.item.desired.payload)) + 1
@@ -20,10 +20,11 @@ def how_many_fit(orders: Sequence[Delivery[DesiredOrder]]) -> int:
 
 
 class Search:
-    """How many orders to send next, from the head of a queue in which some may be bad.
+    """Chooses how many orders to send next, when some in the queue may be bad.
 
-    One bad order sinks its batch, and Brevo does not say which. Halving finds it; the orders behind it
-    then go together. Where bad ones prove common, calls stay as small as the gaps between them.
+    One bad order fails its whole batch, and Brevo does not say which. Halving the batch finds it, and the
+    orders behind it then go together. If bad orders are common, batches stay as small as the gaps between
+    them.
     """
 
     def __init__(self, size: int) -> None:

@@ -1,6 +1,7 @@
-"""An order for an unknown address makes Brevo create a contact in a state that we did not choose.
+"""Creating each buyer's contact, blocked, before their order is sent.
 
-So each buyer is created first, blocked. Only the contacts sync makes anyone mailable.
+Otherwise Brevo would create the contact itself, perhaps mailable. Only the contacts sync makes anyone
+mailable.
 """
 
 from collections import defaultdict
@@ -65,7 +66,8 @@ def is_left_behind(order: DesiredOrder, view: CustomerContacts) -> bool:
 
 def _creation(buyer: DesiredContact, place: AddressState, now: datetime) -> Step:
     blocks: dict[str, object] = {channel: blocked_by_us(place.channel(channel), now) for channel in CHANNELS}
-    # Linked to the customer, so that an erasure finds it, but not theirs until the contacts sync adopts it.
+    # Link the contact to the customer, so that an erasure finds it. It becomes theirs only when the contacts
+    # sync takes it over.
     link = {} if place.state.customer_id else {"customer_id": buyer.customer_id or None, "is_released": True}
     intent = place.state.model_copy(update={**blocks, **link, "asked_at": now, "may_be_ours": True})
     body = {"email": mailbox(buyer.email or ""), **dict.fromkeys(FLAGS.values(), True)}
@@ -134,7 +136,7 @@ class Buyers:
         return interval * (_INTERVALS_TO_WAIT - 0.1) if interval else timedelta(0)
 
     def _address_of_own_contact(self, view: CustomerContacts) -> str | None:
-        """State has only its hash."""
+        """Ask Brevo for the address of the buyer's own contact. State has only its hash."""
         own = view.own.snapshot if view.own else None
         contact = own and brevo.get(self._connection.brevo, own.contact_id, "contact_id")
         return contact.email if contact else None

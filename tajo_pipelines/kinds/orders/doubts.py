@@ -44,7 +44,10 @@ class Search(BaseModel, frozen=True):
     sent_since: datetime
     changed_since: datetime
     most_entries: int | None
-    """Set while Brevo may still be storing the orders. The search can then find them, but prove nothing."""
+    """Set while Brevo may still be storing the orders.
+
+    The search can then find an order, but cannot show that one is missing.
+    """
     is_second_pass: bool = False
     filters_on_arrival: bool = False
     offset: int = 0
@@ -80,7 +83,7 @@ class Doubts:
             keys, search = self._open_keys(tx), bookmarks.get(tx, name, _BOOKMARK, Search)
             states = records.get_many(tx, self._scope, [key.record_id for key in keys])
         if settled := [id_ for id_ in record_ids if id_ not in states]:
-            # Any key that is left is for the buyer, who is looked up again anyway.
+            # Any remaining key is for the buyer's contact, which is looked up again anyway.
             close = partial(ledger.close, sync=name, record_ids=settled, at=now)
             return Plan(Answer(saves=[close], reloads=settled))
         is_worth_a_look = any(self._due_at(key) <= now or key not in self._looked_for for key in keys)
@@ -117,7 +120,7 @@ class Doubts:
         return [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
 
     def _due_at(self, key: Reservation) -> datetime:
-        """When Brevo has had its time to store the order."""
+        """The time by which Brevo should have stored the order."""
         ended_at = key.ended_at or key.reserved_at + seconds(self._sync.account.timeout_seconds)
         return ended_at + seconds(self._sync.rule.sweep.order_grace_seconds)
 

@@ -31,7 +31,7 @@ class _Moment:
 
 
 def events_of(rule: OrdersRule, order: Order, life: LifeCycle, buyer: DesiredContact) -> list[Item[Event]]:
-    """All that the rule asks for, whenever they happened."""
+    """Every event of the order that the rule asks for, however long ago it happened."""
     for_all = (
         ("test_order" if order.test else None)
         or ("imported" if sold_at(order) < order.created_at else None)
@@ -57,9 +57,9 @@ def events_of(rule: OrdersRule, order: Order, life: LifeCycle, buyer: DesiredCon
 def since_switched_on(
     items: Iterable[Item[Event]], switched_on: Mapping[str, datetime], now: datetime
 ) -> Iterator[Item[Event]]:
-    """Those that happened since, and the deliveries that are still to come.
+    """The events that happened after they were switched on, and the deliveries that are still to come.
 
-    A delivery may not move the order's `updatedAt`, so those are read again by id.
+    A delivery may not move the order's `updatedAt`, so those orders are read again by id.
     """
     for item in items:
         event = item.desired

@@ -22,7 +22,6 @@ LINE = f"{LINE_FIELDS} price: discountedUnitPriceAfterAllDiscountsSet {{ {PRICE_
 
 class Line(ShownLine):
     id: str
-    current_quantity: int
     price: Price
 
 

@@ -89,7 +89,7 @@ def _send(context: LiveTestContext, updated_at: datetime) -> None:
 
 
 def _shows(context: LiveTestContext, updated_at: datetime, since: datetime) -> bool:
-    """Among any entries that earlier tests left."""
+    """Whether Brevo lists this entry. Earlier tests may have left others with the same id."""
     return (_STATUS, 0, updated_at) in [(e.status, e.amount, e.updated_at) for e in _entries(context, since)]
 
 

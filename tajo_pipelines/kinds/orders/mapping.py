@@ -29,7 +29,10 @@ _DEAD_STATUSES = ("cancelled", "refunded", "voided", "expired")
 class DesiredOrder:
     created_at: datetime
     may_go_live: bool
-    """False for an order that was imported, or is already dead. Nobody is thanked for those."""
+    """False for an order that was imported, cancelled, refunded, voided or expired.
+
+    Those fire no automation.
+    """
     currency: str
     buyer: DesiredContact
     """A guest's `customer_id` is empty."""

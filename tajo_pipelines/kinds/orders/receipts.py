@@ -10,7 +10,7 @@ from tajo_pipelines.shopify.ids import full_id
 
 
 def summary_of(status: str, amount: float, updated_at: datetime, sold_at: datetime) -> str:
-    """The version's time leads, so that summaries and receipts sort by it."""
+    """Describe one version of an order. Its time comes first, so that summaries and receipts sort by time."""
     return f"{stamp(updated_at)} {fingerprint(status, f'{amount:.2f}')} {stamp(sold_at)}"
 
 

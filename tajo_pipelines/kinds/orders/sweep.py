@@ -40,11 +40,15 @@ class OrdersSweep:
             yield from self._rescan()
 
     def _read_back(self) -> Iterator[Chunk]:
-        """Brevo cannot be asked for an order by id, so list all that it may have stored since."""
+        """Confirm the accepted orders.
+
+        Brevo cannot be asked for an order by id, so list all since the oldest one.
+        """
         sweep = self._sweep
         if sweep.progress.place is None:
             with sweep.sync.db.read() as tx:
-                # An order's own time is before Brevo's, so the bound holds whichever it filters on.
+                # Brevo may filter on the order's own time or on when it arrived. The order's own is earlier,
+                # so it serves for both.
                 sweep.progress.since = sweep_results.oldest_unconfirmed(tx, sweep.record_scope)
         while since := sweep.progress.since:
             offset = int(sweep.progress.place or 0)
@@ -105,7 +109,7 @@ class OrdersSweep:
         return WAITING if state.reason in _LEFT_TO_THE_SCHEDULE and is_young else MISSING
 
     def _unconfirm(self, record_ids: list[str]) -> None:
-        """Not even a repair sends a confirmed order again."""
+        """Clear the orders' confirmation. Otherwise not even a repair would send them again."""
         with self._sweep.lease.write() as tx:
             records.change(
                 tx,
@@ -122,7 +126,7 @@ class OrdersSweep:
         with sweep.sync.db.read() as tx:
             cursor = cursors.get(tx, sweep.sync.name, Lane.SCHEDULED)
         if cursor.began_at is None:
-            sweep.progress.note = "The schedule has not run yet, so there are no orders of its to compare."
+            sweep.progress.note = "The schedule has not run yet, so it has sent no orders to compare."
             return sweep.move_on()
         since = max(
             cursor.began_at, sweep.previous.began_at - _RESCAN_OVERLAP if sweep.previous else cursor.began_at

@@ -31,7 +31,8 @@ Orders = Sequence[Delivery[DesiredOrder]]
 _BOOKMARK = "unknown sends"
 _MARGIN = timedelta(minutes=1)
 _PUT_OFF = Result(Outcome.PENDING, IN_DOUBT, is_put_off=True)
-# A live order that no run has seen after this many intervals may have been seen by a run that is forgotten.
+# If a live order is this many intervals old and state has no record of it, state may have been restored since
+# it was sent.
 _LATE_AFTER_INTERVALS = 2
 LOG = logging.getLogger("tajo_pipelines")
 
@@ -55,12 +56,16 @@ class UnknownSends:
         """Records whose state has changed since they may have been loaded."""
 
     def plan(self, live: Orders, history: Orders) -> Plan | None:
-        """None once the orders may be sent. Live ones go first, so history counts only when there is none."""
+        """The next step of the search, or None once the orders may be sent.
+
+        History waits until no live order is left.
+        """
         orders = live or history
         if reloads := [order.record_id for order in orders if order.record_id in self._found]:
             self._found -= set(reloads)
             return Plan(Answer(reloads=reloads))
-        # Any entry of a live order makes it history. For others, only an entry of this version matters.
+        # A live order must not fire again if Brevo has any entry for it. For history, only an entry of this
+        # version matters.
         times = {o.record_id: o.item.updated_at for o in history}
         times |= {o.record_id: o.item.desired.created_at for o in live}
         with self._sync.db.read() as tx:
@@ -162,7 +167,10 @@ def _accounts_for(state: RecordState | None, entry: StoredOrder) -> bool:
 
 
 def _as_sent(record_id: str, entry: StoredOrder, state: RecordState | None) -> RecordState:
-    """The entry says what Brevo holds, and not which version Shopify has, so the record's own times stay."""
+    """Record state for an entry that Brevo holds.
+
+    The record's own times stay, since they describe Shopify's version.
+    """
     return (state or RecordState(record_id, NO_TIME, NO_TIME, Outcome.UNCHANGED, "confirmed"))._replace(
         settled_hash="" if state is None or state.settled_hash else None,
         confirmed_hash=OVERWRITTEN,

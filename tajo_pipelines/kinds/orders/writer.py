@@ -97,7 +97,8 @@ class OrdersWriter:
         self, orders: Orders, in_hand: int, now: datetime, *, are_live: bool = False
     ) -> Plan | None:
         """None once every buyer has just been seen in Brevo."""
-        # Looking up and creating many buyers takes time itself, which must not make the first look old.
+        # Looking up and creating many buyers takes time. Do not let that time make the first buyer's look-up
+        # expire.
         lifetime = _BUYER_LIFETIME + timedelta(
             seconds=4 * len(orders) / self._connection.brevo.pacer.recall(CONTACTS)
         )

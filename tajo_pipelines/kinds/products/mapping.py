@@ -52,7 +52,7 @@ def is_live(rule: ProductsRule, product: Product) -> bool:
 
 
 def map_product(rule: ProductsRule, product: Product) -> Item[Row]:
-    """It shows its cheapest variant's prices, and all its variants' stock."""
+    """The product's row. It shows the cheapest variant's prices, and the stock of all variants together."""
     variants = product.variants.nodes
     stocks = [variant.stock for variant in variants]
     payload = _common(rule, product) | {

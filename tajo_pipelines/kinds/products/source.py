@@ -28,7 +28,7 @@ _PRODUCT = f"""
 
 
 def _with_whole_lists(reader: Reader, product: Node) -> Node | None:
-    """A product may have 2,048 variants, and be in any number of collections."""
+    """Read the rest of each long list. A product may have 2,048 variants, and any number of collections."""
     for name, fields in _LISTS.items():
         query = f"""
 query Product{name.title()}Page($id: ID!, $after: String) {{
@@ -102,7 +102,7 @@ class Collection(Model):
 
 class _Variants(Model):
     nodes: list[Variant] = Field(min_length=1)
-    """Every product has one. Believing an empty list would retire them all."""
+    """Every product has a variant. An empty list is refused, because it would retire them all."""
 
 
 class _Collections(Model):

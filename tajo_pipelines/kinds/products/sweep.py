@@ -106,7 +106,7 @@ class ProductsSweep:
             yield Chunk()
 
     def _compare_collections(self) -> Iterator[Chunk]:
-        """Also those without a product, which the schedule never meets."""
+        """Compare every collection. That includes empty ones, which the schedule never reads."""
         connection = self._connection
         nodes = list(Reader(connection.shopify, COLLECTIONS, page_size=250).each(None))
         yield self._compare(self._sweep.map(nodes), connection.shop.read_at)
@@ -164,7 +164,7 @@ class ProductsSweep:
                 yield self._compare(present, read_at)
 
     def _is_written_since(self, state: RecordState) -> bool:
-        """Then what was read back is out of date."""
+        """True if the row was written after it was read back, so that the copy is out of date."""
         return state.written_at is not None and state.written_at > self._sweep.progress.began_at
 
     def _stored(self, record_ids: Sequence[str]) -> dict[str, dict[str, Any]]:

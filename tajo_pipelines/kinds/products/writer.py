@@ -74,7 +74,10 @@ class ProductsWriter:
         return Answer({row.record_id: Result.rejected(refusal)}, is_refused=True)
 
     def _look_up(self, gone: Rows) -> Answer:
-        """Old orders still point at a retired row, and an update may drop whatever it leaves out."""
+        """Read Brevo's copy of the rows to retire.
+
+        Old orders still point at them, and an update may drop what it leaves out.
+        """
         table = table_of(gone[0].record_id)
         ids = [row.record_id for row in gone if table_of(row.record_id) == table][: brevo.IDS_PER_CALL]
         stored = brevo.get_many(self._client, table, [brevo_id(id_) for id_ in ids])
