@@ -113,6 +113,7 @@ def _is_out_of_scope(world, oracle, node):
     address = buyer["emailAddress"] if buyer else node["email"]
     has_consent = buyer and oracle.gives(buyer["marketingState"], buyer["marketingOptInLevel"])
     is_in_brevo = node["id"].rpartition("/")[2] in world.account.orders
+    is_in_brevo &= not oracle.versions.may_pass_for_unsent(node["name"])
     if not address or not (has_consent or is_in_brevo or world.rules["syncs"][ORDERS]["buyers"] == "all"):
         return True
     # An order goes to its buyer's contact, which may still have one of the buyer's earlier addresses.

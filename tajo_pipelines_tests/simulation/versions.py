@@ -12,11 +12,17 @@ class Versions:
         self._account = account
         self._newest_sent = {}
         self._confirmed_orders = {}
+        self._ever_confirmed = set()
 
     def settle(self, run):
         """The run has gone on after its last reply, so it has had its chance to record it."""
         self._confirmed_orders |= run.unsettled
+        self._ever_confirmed |= self._confirmed_orders.keys()
         run.unsettled = []
+
+    def may_pass_for_unsent(self, order_name):
+        """No send of it was answered, and Brevo shows orders only after Tajo has stopped looking."""
+        return not self._is_stored_in_time and order_name not in self._ever_confirmed
 
     def buyer_changed(self, order):
         """The order is now a guest's. That is a change, even if it comes to the same address."""
