@@ -258,5 +258,5 @@ class _Planner:
             before,
             before.model_copy(update=after),
             result,
-            kept_blocks(place, self.desired),
+            kept_blocks(place, self.desired, self.view),
         )

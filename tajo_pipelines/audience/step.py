@@ -70,9 +70,10 @@ def our_lists(place: AddressState, desired: DesiredContact, view: CustomerContac
     return place.list_ids & (place.state.list_ids | desired.rule_list_ids | view.account.former_list_ids)
 
 
-def kept_blocks(place: AddressState, desired: DesiredContact) -> dict[str, bool]:
-    # Every contact that we create without a number has an SMS block. It guards nothing, so skip it.
-    is_idle = place.snapshot and "SMS" not in place.snapshot.values and "sms" not in place.foreign_channels()
+def kept_blocks(place: AddressState, desired: DesiredContact, view: CustomerContacts) -> dict[str, bool]:
+    # Every contact that we create without a number has an SMS block. Skip it, unless it holds an opt-out.
+    has_opt_out = "sms" in place.foreign_channels() or "sms" in view.opted_out
+    is_idle = place.snapshot and "SMS" not in place.snapshot.values and not has_opt_out
     channels = CHANNELS[:1] if is_idle and desired.sms_consent is not Consent.WITHDRAWN else CHANNELS
     return {FLAGS[channel]: True for channel in channels if place.is_blocked(channel)}
 

@@ -9,6 +9,7 @@ no others:
 2. An SMS stop leaves no event, so it is lost if it falls under a block of ours, or in the gap of limit 1.
 3. An admin's block within two minutes of a block that we sent cannot be told from ours.
 4. An opt-out does not follow the person if it falls in the gap of limit 1, or if the contact is deleted.
+5. Nor does one that falls under the block of an earlier customer at that address.
 """
 
 from collections import defaultdict
@@ -46,6 +47,9 @@ class OptOuts:
         self._sms_claimed = set()
 
     def add(self, contact, channel, deed, person=None):
+        earlier = {o.person for o in self._binding(channel) if o.contact_id == contact.id}
+        if is_blocked(contact, channel) and earlier - {None, person}:
+            person = None
         opt_out = OptOut(contact.id, channel, deed, self._trace.step, self._account.clock.now(), person)
         if deed == "stop_sms":
             opt_out.is_traceless = contact.sms_blacklisted or contact.id in self._sms_claimed

@@ -61,5 +61,11 @@ def _block(
         c: known_blocked(changes[c], answered_at(desired, view, c)) for c in channels if c in changes
     }
     return Step(
-        place, "block", body, intent, intent.model_copy(update=confirmed), None, kept_blocks(place, desired)
+        place,
+        "block",
+        body,
+        intent,
+        intent.model_copy(update=confirmed),
+        None,
+        kept_blocks(place, desired, view),
     )
