@@ -311,3 +311,16 @@ def test_a_contact_created_without_ext_id_is_found_after_a_lost_reply_and_a_move
 
     assert is_mailable(world, NEW)
     assert not is_mailable(world, ADA)
+
+
+def test_an_sms_opt_out_survives_a_move_to_a_contact_without_a_number(world):
+    world.account.omitted_flag_keeps_block = False
+    ada, bob = synced(world, consent="NOT_SUBSCRIBED", **TEXTABLE), synced(world, BOB)
+    world.account.stop_sms(ADA)
+    world.shop.delete_customer(bob)
+
+    change(world, ada, email=BOB)
+    change(world, ada, first_name="Edited")
+
+    contact = world.account.contact(BOB)
+    assert (contact.email_blacklisted, contact.sms_blacklisted) == (True, True)
