@@ -1,8 +1,8 @@
-"""Writes the fixture of the upgrade test. It must run on the release whose state it records.
+"""Writes a fixture of the upgrade tests. It must run on the release whose state it records.
 
-Copy this folder into a checkout of that release (1d20ab9 for state 0001), and run there:
+Copy this folder into a checkout of that release (1d20ab9 for state 0001, c371299 for 0007), and run there:
 
-    python -m tajo_pipelines_tests.upgrade.record OUTPUT_FOLDER
+    python -m tajo_pipelines_tests.upgrade.record 0007 OUTPUT_FOLDER
 """
 
 import json
@@ -11,6 +11,7 @@ import sqlite3
 import sys
 import tempfile
 from contextlib import closing, suppress
+from importlib import import_module
 from pathlib import Path
 
 from tajo_pipelines.errors import TajoError
@@ -18,10 +19,9 @@ from tajo_pipelines.errors import TajoError
 from ..operations.erasing import erased
 from ..postgres import Postgres
 from ..world import World
-from . import story
 
 
-def play(world):
+def play(world, story):
     """For each thing that the product did, its writes to Brevo and the time at which it ended."""
     steps = []
 
@@ -36,15 +36,16 @@ def play(world):
     return steps
 
 
-def main(output):
+def main(version, output):
+    story = import_module(f".story_{version}", __package__)
     with tempfile.TemporaryDirectory() as folder, closing(World(Path(folder))) as world:
-        steps = play(world)
+        steps = play(world, story)
         with closing(sqlite3.connect(world.db.engine.url.database)) as state:
             (output / "sqlite.sql").write_text("\n".join(state.iterdump()) + "\n")
     with tempfile.TemporaryDirectory() as folder, Postgres() as server:
         url = server.new_database()
         with closing(World(Path(folder), url)) as world:
-            assert play(world) == steps
+            assert play(world, story) == steps
         dump = server._call("pg_dump", "--inserts", "--no-owner", url.replace("+psycopg2", "")).decode()
         # Only the statements: comments, session settings and psql's own commands vary with the version.
         (output / "postgresql.sql").write_text(
@@ -54,4 +55,4 @@ def main(output):
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(sys.argv[1], Path(sys.argv[2]))

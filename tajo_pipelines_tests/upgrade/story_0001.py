@@ -1,8 +1,4 @@
-"""The history of the shop that the released state belongs to.
-
-`record.py` plays it with the released product. The upgrade test plays it again with no product at all, and
-replays the writes that Brevo got then. So both end with the same shop and account.
-"""
+"""The history of the shop that state 0001 belongs to."""
 
 from tajo_pipelines.sandbox import faults
 

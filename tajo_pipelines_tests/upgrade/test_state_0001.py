@@ -1,15 +1,8 @@
 """State that commit 1d20ab9 wrote opens whole, needs no new publish, and causes no write."""
 
-import json
-import sqlite3
-from contextlib import closing
-from datetime import datetime, timedelta
-from pathlib import Path
-from uuid import uuid4
+from datetime import timedelta
 
-import httpx
 import pytest
-import sqlalchemy as sa
 
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.operations.erase_person import find
@@ -19,43 +12,14 @@ from ..contacts.helpers import is_mailable, is_shut, listed_as
 from ..engine.support import missing
 from ..orders.shopping import entries, looks
 from ..world import CONTACTS, ORDERS, START
-from . import story
-
-FIXTURE = Path(__file__).with_name("state_0001")
-
-
-def run_sql(world, database_url, script):
-    if database_url:
-        with sa.create_engine(database_url, poolclass=sa.NullPool).begin() as connection:
-            connection.connection.cursor().execute(script)
-    else:
-        (world.folder / ".tajo").mkdir(exist_ok=True)
-        with closing(sqlite3.connect(world.folder / ".tajo" / "state.db")) as connection:
-            connection.executescript(script)
+from . import story_0001 as story
+from .replay import as_released, run_sql
 
 
 @pytest.fixture
 def world(each_world, database_url):
-    world, steps = each_world, iter(json.loads((FIXTURE / "brevo_writes.json").read_text()))
-    brevo = httpx.Client(
-        base_url="https://api.brevo.com/v3",
-        headers={"api-key": world.account.api_key},
-        transport=world.transport,
-    )
-
-    def replay(*_):
-        step = next(steps)
-        world.sandbox.heal()
-        for at, method, path, params, body in step["writes"]:
-            world.clock.time = datetime.fromisoformat(at)
-            brevo.request(method, path, params=params, json=body).raise_for_status()
-        world.clock.time = datetime.fromisoformat(step["ended_at"])
-
-    story.play(world, replay)
-    run_sql(world, database_url, (FIXTURE / ("postgresql.sql" if database_url else "sqlite.sql")).read_text())
-    world.sandbox.log.clear()
-    world.new_run_id = lambda: str(uuid4())  # the state already has run-1
-    return world
+    as_released(each_world, database_url, story, "0001")
+    return each_world
 
 
 def customer_at(world, address):
