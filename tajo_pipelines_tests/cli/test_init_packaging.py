@@ -37,7 +37,7 @@ def test_a_wheel_has_no_git_source(direct_url):
 
 
 def test_the_version_is_printed(live):
-    assert live.tajo("--version").out == "tajo 0.1.0\n"
+    assert live.tajo("--version").out == "tajo 0.2.0\n"
 
 
 @pytest.mark.slow
