@@ -82,13 +82,12 @@ def forget(host: Host, name: str) -> Forgotten:
         assert published.terms
         assert published.account_id
         kind, notes = KINDS[published.terms["kind"]], accounts.get(tx, published.account_id)
-        accounts.change(
-            tx,
-            published.account_id,
-            former_list_ids=notes.former_list_ids | kind.list_ids(published.terms),
-            # A later sync must not send again what this one sent.
-            unknown_sends_before=host.clock.now() if kind.is_appended else notes.unknown_sends_before,
-        )
+        former_list_ids = notes.former_list_ids | kind.list_ids(published.terms)
+        accounts.change(tx, published.account_id, former_list_ids=former_list_ids)
+        # A later sync must not send these orders again. Events need no such note: a sync sends only those
+        # that begin after its first tick.
+        if kind.name == "orders" and sync_rows.has_written(tx, name):
+            accounts.change(tx, published.account_id, unknown_sends_before=host.clock.now())
         waiting = withdrawals.backlog(tx, owner_of(published)).waiting
         sync_rows.drop(tx, _scopes(name))
     host.db.scrub()

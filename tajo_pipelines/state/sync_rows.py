@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+import sqlalchemy as sa
+
 from tajo_pipelines.state import (
     bookmarks,
     conditions,
@@ -32,6 +34,12 @@ NAME_COLUMNS = (
     trail.table.c.lease,
 )
 """Leases are never deleted, and opt-outs outlive their sync, so those two tables are not among these."""
+
+
+def has_written(tx: Tx, name: str) -> bool:
+    """True if a write of this sync has reached Brevo, or may have."""
+    confirmed = sa.exists().where(records.table.c.sync == name, records.table.c.written_at.is_not(None))
+    return bool(tx.scalar(sa.select(confirmed | sa.exists().where(ledger.table.c.sync == name))))
 
 
 def rename(tx: Tx, new_names: Mapping[str, str]) -> None:
