@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import datetime, timedelta
 from typing import Self
 
 from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
+from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.calls import Impatient, Supervisor
 from tajo_pipelines.engine import lanes, publication
 from tajo_pipelines.engine.config import SyncConfig
@@ -21,8 +22,8 @@ from tajo_pipelines.state import identities, records
 from tajo_pipelines.state.records import RecordScope, RecordState
 from tajo_pipelines.state.syncs import Publication
 
-# A key always opens the same account. We ask again anyway, so that a quiet sync notices a revoked key.
-_IDENTITY_LIFETIME = timedelta(hours=1)
+# A quiet sync has no other call to make, so it tries its key before this much time can pass untried.
+_LONGEST_UNTRIED = timedelta(minutes=50)
 # A reply gives its time in whole seconds, and takes a moment to arrive.
 _NO_SKEW = timedelta(seconds=5)
 
@@ -92,16 +93,20 @@ class Connection:
         return self.sync.clock.now() - (skew if skew and abs(skew) > _NO_SKEW else timedelta(0))
 
     def identify_account(self, *, may_use_cache: bool) -> str:
+        """Ask Brevo whose key this is. A key always opens the same account, so the answer is kept."""
         db, now, pacer = self.sync.db, self.sync.clock.now(), self.brevo.pacer
         with db.read() as tx:
             cached = identities.get(tx, self._key_hash)
-        known, is_fresh = None, False
+        is_known, is_fresh = may_use_cache and cached is not None, False
         if cached:
-            pacer.account_id, checked_at = cached
-            if may_use_cache:
-                known, is_fresh = pacer.account_id, abs(now - checked_at) < _IDENTITY_LIFETIME
+            pacer.account_id, tried_at = cached
+            age_at_next_tick = abs(now - tried_at) + timedelta(minutes=self.sync.rule.interval_minutes)
+            is_fresh = is_known and age_at_next_tick < _LONGEST_UNTRIED
         if not is_fresh:
-            pacer.account_id = account.identity(self.brevo, known)
+            if is_known:
+                self._try_key()
+            else:
+                pacer.account_id = account.identity(self.brevo)
             with db.write() as tx:
                 identities.save(tx, self._key_hash, pacer.account_id, now)
         self._account_id = pacer.account_id
@@ -142,6 +147,12 @@ class Connection:
                 f"The credentials of {name} open another {what} than the one that was published.",
                 f"Restore them, or run `tajo preview {name}` and `tajo publish {name}`.",
             )
+
+    def _try_key(self) -> None:
+        """Raise if Brevo no longer takes the key. This call spends none of the hourly allowance."""
+        # Only a live key is told that it lacks a permission.
+        with suppress(NoPermission):
+            account.attribute_types(self.brevo)
 
     @functools.cached_property
     def _key_hash(self) -> str:
