@@ -50,13 +50,18 @@ class Facts:
 
     @cached_property
     def last_run(self) -> RunRecord | None:
-        """The last run that counts as a success or a failure of the sync."""
+        """The last tick or backfill that succeeded or failed."""
         return next(iter(runs.latest(self._tx, self.name)), None)
+
+    @cached_property
+    def last_counted_run(self) -> RunRecord | None:
+        """The last run that counts as a success or a failure of the sync."""
+        return next(iter(runs.counted(self._tx, self.name)), None)
 
     @cached_property
     def runs_since_publish(self) -> list[RunRecord]:
         limit, after = self.settings.pause_after_failures, self.publication.published_after_run or 0
-        return runs.latest(self._tx, self.name, limit, after=after)
+        return runs.counted(self._tx, self.name, limit, after=after)
 
     @cached_property
     def last_read(self) -> RunRecord | None:

@@ -51,7 +51,7 @@ def next_probe_at(tx: Tx, sync: Sync) -> datetime | None:
         and published.paused_at
     ):
         return None
-    failures = runs.latest(tx, sync.name, statuses=(Status.FAILED,))
+    failures = runs.counted(tx, sync.name)
     if not failures or failures[0].error_code not in OUTAGE_CODES:
         return None
     probes = probes_of(tx, sync)

@@ -24,7 +24,7 @@ def enforce(sync: Sync) -> bool:
         published = syncs.get(tx, sync.name)
         if published.digest is None or published.paused_at:
             return published.paused_at is not None
-        recent = runs.latest(tx, sync.name, limit, after=published.published_after_run or 0)
+        recent = runs.counted(tx, sync.name, limit, after=published.published_after_run or 0)
         if reason := reason_to_pause(recent, limit):
             syncs.change(
                 tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason, paused_by=PausedBy.FAILURES

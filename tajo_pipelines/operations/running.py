@@ -103,6 +103,11 @@ def save_settings(sync: Sync) -> None:
 def read(source: Read, is_alive: Liveness, *, delivers: bool = True) -> None:
     """Stage the read. A run that delivers nothing ends here, and moves no cursor."""
     run, is_on = source.run, delivers and not source.limit
+    if not is_on:
+        # Store this first, so that the run does not count as a failure of the sync even if it dies.
+        run.report.is_read_only, run.report.is_test_batch = not delivers, source.limit is not None
+        with run.lease.write() as tx:
+            runs.change(tx, run.id, run.sync.name, run.report)
     with opt_outs.taking_turns(run, is_alive, is_on=is_on, is_last_step=False) as turns:
         for _ in source.stage():
             turns.is_behind |= source.records > _SHORT_RUN_RECORDS

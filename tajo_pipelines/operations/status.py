@@ -49,7 +49,7 @@ def status(sync: Sync) -> SyncStatus:
         facts = Facts(tx, sync)
         failed = {check.__name__: v for check in checks_of(sync) if not (v := check(facts)).passed}
         last_run = None
-        if run := facts.last_run:
+        if run := facts.last_counted_run:
             last_run = LastRun(**vars(run), read=run.report.read, outcomes=run.report.counts())
         return SyncStatus(
             sync=sync.name,

@@ -71,6 +71,8 @@ class Report(BaseModel):
     """What the run had to leave out because Shopify no longer shows it."""
     is_read_whole: bool = False
     is_test_batch: bool = False
+    is_read_only: bool = False
+    """The run has the Shopify asset without the Brevo asset."""
     is_caught_up: bool = False
     cursor_before: datetime | None = None
     cursor_after: datetime | None = None
@@ -141,6 +143,18 @@ class RunRecord:
     report: Report
     staged: Staged | None
 
+    @property
+    def is_counted(self) -> bool:
+        """Whether the run's ending says anything about the sync's health.
+
+        A tick's always does. A run that a person started counts if it delivered a record, or if it was a
+        backfill and failed.
+        """
+        report = self.report
+        if self.lane == Lane.SCHEDULED or report.outcomes[Outcome.DELIVERED]:
+            return True
+        return self.status == Status.FAILED and not (report.is_read_only or report.is_test_batch)
+
 
 def _record(row: sa.Row[Any]) -> RunRecord:
     staged = row.staged and Staged.model_validate_json(row.staged)
@@ -201,12 +215,25 @@ def latest(
     lanes: tuple[Lane, ...] = (Lane.SCHEDULED, Lane.MANUAL),
     statuses: tuple[Status, ...] = (Status.SUCCEEDED, Status.FAILED),
     after: int = 0,
+    before: int | None = None,
 ) -> list[RunRecord]:
-    """Newest first. By default, only the runs that count for or against a sync."""
+    """Newest first. By default, the ticks and backfills that succeeded or failed."""
     query = table.select().where(
         table.c.sync == sync, table.c.id > after, table.c.lane.in_(lanes), table.c.status.in_(statuses)
     )
+    if before is not None:
+        query = query.where(table.c.id < before)
     return [_record(row) for row in tx.execute(query.order_by(table.c.id.desc()).limit(limit))]
+
+
+def counted(tx: Tx, sync: str, limit: int = 1, *, after: int = 0) -> list[RunRecord]:
+    """The latest runs that count for or against the sync, newest first."""
+    found: list[RunRecord] = []
+    before = None
+    while len(found) < limit and (page := latest(tx, sync, limit, after=after, before=before)):
+        found += [run for run in page if run.is_counted]
+        before = page[-1].id
+    return found[:limit]
 
 
 def last_id(tx: Tx) -> int:
