@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from urllib.parse import quote
 
 from pydantic import Field
@@ -10,6 +11,7 @@ from pydantic import Field
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.models import Model
 from tajo_pipelines.brevo.replies import Forbidden, NoPermission, NotFound, bad_reply
+from tajo_pipelines.errors import Rejected
 
 _LISTS_PER_PAGE = 50
 
@@ -36,7 +38,7 @@ class _Lists(Model):
 
 
 class _Currency(Model):
-    code: str
+    code: str = ""
 
 
 def identity(client: BrevoClient, known: str | None = None) -> str:
@@ -111,7 +113,7 @@ def _names(read_page: Callable[[dict[str, object]], Sequence[_List]]) -> dict[in
 
 
 def currency(client: BrevoClient, known: str | None = None) -> str | None:
-    """The account's currency, or None until ecommerce is activated.
+    """The account's currency. None until ecommerce is activated, and then empty until one is chosen.
 
     If the hourly allowance is used up, a `known` currency is returned without asking.
     """
@@ -127,5 +129,11 @@ def currency(client: BrevoClient, known: str | None = None) -> str | None:
     return known if body is None else _Currency.parse(body).code
 
 
+def set_currency(client: BrevoClient, code: str) -> None:
+    client.call("POST", "/ecommerce/config/displayCurrency", {"code": code})
+
+
 def activate_ecommerce(client: BrevoClient) -> None:
-    client.call("POST", "/ecommerce/activate")
+    """Safe to repeat. Brevo refuses a second activation, even while the first is not yet usable."""
+    with suppress(Rejected):
+        client.call("POST", "/ecommerce/activate")

@@ -6,11 +6,11 @@ from typing import Any, Literal
 from pydantic import Field
 
 from tajo_pipelines.brevo.client import BrevoClient
-from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.limits import bucket_of
 from tajo_pipelines.brevo.models import Model
 
 # The batch endpoint is barely faster, and would spend the hourly allowance.
-PRODUCTS = Bucket("products", 2)
+PRODUCTS = bucket_of("POST", "/products")
 BATCH_CATEGORIES = 100
 IDS_PER_CALL = 100
 
@@ -41,7 +41,7 @@ class _Page(Model):
 
 
 def send_product(client: BrevoClient, row: dict[str, Any]) -> None:
-    client.call("POST", "/products", row | {"updateEnabled": True}, bucket=PRODUCTS)
+    client.call("POST", "/products", row | {"updateEnabled": True})
 
 
 def send_categories(client: BrevoClient, rows: Sequence[dict[str, Any]]) -> None:

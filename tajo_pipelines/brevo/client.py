@@ -8,7 +8,7 @@ from typing import Any
 import httpx
 from pydantic_core import to_json
 
-from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, default_bucket
+from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, bucket_of
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import body_of, no_reply
 from tajo_pipelines.calls import Supervisor, http_client, time_of, with_quick_retries
@@ -58,13 +58,12 @@ class BrevoClient:
         body: object = None,
         *,
         params: dict[str, Any] | None = None,
-        bucket: Bucket | None = None,
         is_bulk: bool = False,
     ) -> dict[str, Any]:
         content = None if body is None else to_json(body)
         request = self._http.build_request(method, path, params=params, content=content)
         return with_quick_retries(
-            lambda: self._send(request, bucket or default_bucket(path), is_bulk), self._supervisor
+            lambda: self._send(request, bucket_of(method, path), is_bulk), self._supervisor
         )
 
     def get_if_free(

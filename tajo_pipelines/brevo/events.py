@@ -7,11 +7,11 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
 from tajo_pipelines.brevo.client import BrevoClient
-from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.limits import bucket_of
 from tajo_pipelines.brevo.replies import bad_reply
 from tajo_pipelines.clock import stamp
 
-EVENTS = Bucket("events", 10)
+EVENTS = bucket_of("POST", "/events")
 KEY = "tajo_key"
 """The property by which Tajo recognises its own events. Brevo gives them no id."""
 PAGE_SIZE = 2_500
@@ -29,7 +29,7 @@ class _Page(BaseModel):
 def send(client: BrevoClient, name: str, contact_id: int, properties: dict[str, Any]) -> None:
     """Send the event to a contact id. An event for an unknown address might create a mailable contact."""
     body = {"event_name": name, "identifiers": {"contact_id": contact_id}, "event_properties": properties}
-    client.call("POST", "/events", body, bucket=EVENTS)
+    client.call("POST", "/events", body)
 
 
 def keys_if_free(

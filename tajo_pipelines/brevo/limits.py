@@ -1,6 +1,7 @@
 """Brevo's rate limits, and what a reply's headers say of them. Pure."""
 
 import math
+import re
 from dataclasses import dataclass
 
 import httpx
@@ -8,7 +9,7 @@ import httpx
 
 @dataclass(frozen=True)
 class Bucket:
-    """One of Brevo's rate limits. An endpoint with a limit of its own declares one for its calls."""
+    """One of Brevo's rate limits."""
 
     name: str
     lowest_limit: float
@@ -19,9 +20,24 @@ CONTACTS = Bucket("contacts", 10)
 ALLOWANCE = Bucket("allowance", 100)
 """The hourly limit that all endpoints without one of their own share."""
 
+_OWN_LIMITS = {
+    ("POST", "/orders/status"): Bucket("orders", 5),
+    ("POST", "/products"): Bucket("products", 2),
+    ("POST", "/events"): Bucket("events", 10),
+}
+# Brevo does not say where the batches and reads beside those endpoints count. They are paced under the
+# allowance, but their replies may state another limit.
+_MAY_STATE_ANOTHER = re.compile(r"/(orders|products|events|batch)$")
 
-def default_bucket(path: str) -> Bucket:
-    return CONTACTS if path.startswith("/contacts") else ALLOWANCE
+
+def bucket_of(method: str, path: str) -> Bucket:
+    """The limit that a call is paced under."""
+    return CONTACTS if path.startswith("/contacts") else _OWN_LIMITS.get((method, path), ALLOWANCE)
+
+
+def is_believable(limit: float, bucket: Bucket) -> bool:
+    """False for an hourly allowance below that of every plan. That is some endpoint's limit per second."""
+    return bucket is not ALLOWANCE or limit >= bucket.lowest_limit
 
 
 @dataclass(frozen=True)
@@ -41,9 +57,9 @@ def stated_in(response: httpx.Response, bucket: Bucket) -> Stated:
     # Brevo says that the reset is "typically" in seconds. In case it is not, never wait longer than the
     # window.
     spent_for = min(reset or 1, window) if remaining == 0 else 0
-    if response.request.url.path.endswith("/batch"):
-        # A batch's reply may state the limit of the single-record endpoint, so do not take it for the
-        # allowance.
+    if (is_hourly and _MAY_STATE_ANOTHER.search(response.request.url.path)) or not is_believable(
+        limit, bucket
+    ):
         return Stated(None, spent_for)
     return Stated(limit if is_hourly else limit / window, spent_for)
 

@@ -4,11 +4,10 @@ from datetime import datetime
 from typing import Any, Literal
 
 from tajo_pipelines.brevo.client import BrevoClient, date_filter
-from tajo_pipelines.brevo.limits import Bucket
+from tajo_pipelines.brevo.limits import bucket_of
 from tajo_pipelines.brevo.models import OrderPage, StoredOrder
 
-# Brevo does not say where the batch endpoint counts, so it is paced under the scarce hourly allowance.
-LIVE_ORDERS = Bucket("orders", 5)
+LIVE_ORDERS = bucket_of("POST", "/orders/status")
 BATCH_ORDERS = 1_000
 BATCH_BYTES = 4_500_000
 PAGE_SIZE = 100
@@ -16,7 +15,7 @@ PAGE_SIZE = 100
 
 def send_live(client: BrevoClient, order: dict[str, Any]) -> None:
     """Send one order. It may fire automations."""
-    client.call("POST", "/orders/status", order, bucket=LIVE_ORDERS)
+    client.call("POST", "/orders/status", order)
 
 
 def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:

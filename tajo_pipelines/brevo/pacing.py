@@ -11,7 +11,7 @@ from datetime import datetime, timedelta
 
 import httpx
 
-from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, stated_in
+from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, is_believable, stated_in
 from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
 from tajo_pipelines.errors import Retry
@@ -153,6 +153,6 @@ class Pacer:
         return _Turns(our_now + (first - now), gap, count)
 
     def _adopt(self, bucket: Bucket, pace: paces.Pace) -> paces.Pace:
-        if pace.stated_limit:
+        if pace.stated_limit and is_believable(pace.stated_limit, bucket):
             self._stated.setdefault(bucket, pace.stated_limit)
         return pace

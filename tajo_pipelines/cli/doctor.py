@@ -12,7 +12,10 @@ _STYLES = {"ok": "", "fixed": "green", "skipped": "dim", "warning": "yellow", "e
 
 Fix = Annotated[
     bool,
-    typer.Option("--fix", help="Create missing Brevo attributes and their options, and activate ecommerce."),
+    typer.Option(
+        "--fix",
+        help="Create missing Brevo attributes and options, activate ecommerce, and set a missing currency.",
+    ),
 ]
 LiveTest = Annotated[
     str | None,

@@ -26,7 +26,11 @@ def _currency_problems(connection: Connection, theirs: str | None) -> list[TajoE
             "If it is active already, give the API key permission to read Ecommerce."
         )
         return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]
-    if theirs != (ours := connection.shop.currency):
+    ours = connection.shop.currency
+    if not theirs:
+        cause = "Ecommerce is activated in this Brevo account, but has no currency yet."
+        return [Stop("currency_missing", cause, f"Set it to the shop's, {ours}, with `tajo doctor --fix`.")]
+    if theirs != ours:
         cause = f"The shop sells in {ours}, but Brevo would show every amount as {theirs}."
         return [
             Stop("currency_mismatch", cause, f"Set the currency to {ours} in Brevo's ecommerce settings.")

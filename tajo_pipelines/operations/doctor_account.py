@@ -1,4 +1,4 @@
-"""The doctor's questions to Brevo, and the two faults that it can put right."""
+"""The doctor's questions to Brevo, and the faults that it can put right."""
 
 from typing import Any
 
@@ -62,6 +62,10 @@ def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes:
                 with notes.catching():
                     sync.kind.fix_target(sync.rule, connection, notes)
             problems = sync.kind.target_problems(sync.rule, connection)
+            if fix and any(problem.code == "currency_missing" for problem in problems):
+                account.set_currency(brevo, currency := connection.shop.currency)
+                notes.add(Level.FIXED, "currency_set", f"Set Brevo's currency to the shop's, {currency}.")
+                problems = sync.kind.target_problems(sync.rule, connection)
         if fix and any(problem.code == "ecommerce_inactive" for problem in problems):
             return _activate_ecommerce(brevo, notes)
     except _ShopUnknown:
@@ -110,5 +114,5 @@ def _activate_ecommerce(brevo: BrevoClient, notes: Notes) -> None:
         Level.FIXED,
         "ecommerce_activated",
         "Activated ecommerce, which Brevo makes usable in about five minutes.",
-        "Run `tajo doctor` again then, to check the currency.",
+        "Run `tajo doctor --fix` again then, to check or set the currency.",
     )

@@ -133,7 +133,7 @@ def test_brevo_traffic_fits_the_spec(sandbox, brevo, account, clock):
     account.key_enabled = False
     brevo.get("/account")
 
-    assert [call.status for call in sandbox.log if call.status >= 400] == [400, 404, 401]
+    assert [call.status for call in sandbox.log if call.status >= 400] == [400, 400, 404, 401]
     for call in sandbox.log:
         check_brevo_call(call)
 

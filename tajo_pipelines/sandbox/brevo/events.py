@@ -22,6 +22,8 @@ def post_event(account: Account, request: Request) -> Reply:
         raise Refusal("Invalid event or property name")
     if len(json.dumps(properties)) > MAX_PROPERTY_BYTES:
         raise Refusal("event_properties is over 50 KB")
+    if account.event_decimal_is_refused and any(isinstance(value, float) for value in properties.values()):
+        raise Refusal("Invalid value in event_properties")
     if contact := _contact(account, optional(body, "identifiers", dict) or {}):
         is_mailable = not contact.email_blacklisted
         account.events.append(Event(name, contact.id, properties, account.clock.now(), is_mailable))

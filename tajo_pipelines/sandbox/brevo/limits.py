@@ -51,6 +51,8 @@ class RateLimits:
     def _group(self, method: str, path: str) -> str:
         if method == "POST" and path in ("/products", "/events"):
             return path[1:]
+        if self._settings.reads_share_route_limit and path in ("/orders", "/products", "/events"):
+            return path[1:]
         if path.startswith("/contacts"):
             return "contacts"
         shared = path == "/orders/status/batch" and self._settings.batch_shares_order_limit

@@ -22,7 +22,7 @@ class AccountSettings:
     options: dict[str, list[str]] = field(default_factory=dict)  # of each multiple-choice attribute
     ecommerce: bool = True
     activation_seconds: float = 300
-    currency: str = "EUR"
+    currency: str | None = "EUR"  # with none chosen, the reply's `code` is empty ("") or missing (None)
     import_rows_per_second: float = 1000
     order_storage_seconds: float = 0
     event_listing_seconds: float = 0  # how long until GET /events shows a new event
@@ -53,6 +53,9 @@ class AccountSettings:
     unknown_reference_is_refused: bool = False  # a category or a parent that was not sent first
     prices_read_back_as_text: bool = False
     event_for_unknown_id_is_refused: bool = True  # otherwise it is dropped
+    event_decimal_is_refused: bool = False  # in a top-level property
+    reads_share_route_limit: bool = False  # GET /orders, /products and /events count with their POST
+    refusals_quote_the_record: bool = False
 
     # Records singled out for bad treatment.
     refused_emails: set[str] = field(default_factory=set)

@@ -95,14 +95,15 @@ def get_list(account: Account, request: Request, id: str) -> Reply:
 
 
 def activate_ecommerce(account: Account, request: Request) -> Reply:
-    if not account.ecommerce and account.ecommerce_ready_at is None:
-        account.ecommerce_ready_at = account.clock.now() + timedelta(seconds=account.activation_seconds)
+    if account.ecommerce or account.ecommerce_ready_at:
+        raise Refusal("eCommerce is already activated")
+    account.ecommerce_ready_at = account.clock.now() + timedelta(seconds=account.activation_seconds)
     return Reply(200)
 
 
 def get_currency(account: Account, request: Request) -> Reply:
     require_ecommerce(account)
-    return Reply(200, {"code": account.currency})
+    return Reply(200, {} if account.currency is None else {"code": account.currency})
 
 
 def set_currency(account: Account, request: Request) -> Reply:
