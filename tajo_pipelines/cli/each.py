@@ -29,7 +29,7 @@ def for_each(
             result = work(sync)
         except TajoError as error:
             complain(error, sync.name if len(syncs) > 1 else "")
-            entries.append({"sync": sync.name, "error_code": error.code, "error": str(error)})
+            entries.append(error_entry(sync, error))
             exit_code = max(exit_code, error.exit_code)
             continue
         results.append(result)
@@ -41,3 +41,7 @@ def for_each(
     if exit_code:
         raise typer.Exit(exit_code)
     return results
+
+
+def error_entry(sync: "Sync", error: TajoError) -> dict[str, str]:
+    return {"sync": sync.name, "error_code": error.code, "error": str(error)}

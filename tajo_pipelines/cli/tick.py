@@ -11,9 +11,10 @@ def command(name: SyncName, as_json: AsJson = False) -> None:
         if mistake and name not in project.syncs:
             raise mistake
         sync = project.sync(name)
-        project.save_settings()
-        from tajo_pipelines.operations import running, webhook_runs
+        from tajo_pipelines.operations import running, second_file, webhook_runs
 
+        second_file.require_own([sync])
+        project.save_settings()
         try:
             webhook_runs.erase_redacted(sync, project.syncs.values(), liveness(project))
         except TajoError as unfinished:

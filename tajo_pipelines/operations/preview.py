@@ -11,13 +11,22 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.engine.mapping import map_and_fit
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.operations import second_file
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import syncs
+from tajo_pipelines.state import bookmarks, syncs
+from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
 
 SAMPLE_RECORDS = 250
 _REJECTIONS_SHOWN = 5
+_SWITCH = "previewed switch"
+
+
+class _PreviewedSwitch(BaseModel):
+    """Kept apart from the sync's own preview, so that previewing a staging file leaves production's alone."""
+
+    digest: str
 
 
 class Change(BaseModel):
@@ -110,15 +119,20 @@ def preview(
             sync.host.progress("Previewing", found.examined, min(total, sample or total))
         with sync.db.write() as tx:
             published = syncs.get(tx, sync.name)
-            syncs.change(tx, sync.name, previewed_digest=digest, previewed_terms=sync.terms)
+            if is_elsewhere := is_switch(published, connection):
+                bookmarks.save(tx, sync.name, _SWITCH, _PreviewedSwitch(digest=digest))
+            else:
+                syncs.change(tx, sync.name, previewed_digest=digest, previewed_terms=sync.terms)
         is_sample, is_same_account = (
             found.examined < total,
             published.account_id == connection.account_id,
         )
         among = "in this sample. --full examines all" if is_sample else "at all. Check its spelling"
-        unmatched = [
-            f"Nobody matches `{name}` {among}." for name, count in found.matches.items() if not count
-        ]
+        notes = [f"Nobody matches `{name}` {among}." for name, count in found.matches.items() if not count]
+        if is_elsewhere:
+            notes.append(
+                f"{sync.name} is published for another shop or Brevo account. {second_file.what_to_do(sync)}"
+            )
         return Preview(
             sync=sync.name,
             digest=digest,
@@ -131,8 +145,7 @@ def preview(
             examples=found.examples,
             problems=problems,
             warning=sync.kind.automation_warning,
-            notes=unmatched
-            + sync.kind.preview_notes(sync.rule, published.terms if is_same_account else None),
+            notes=notes + sync.kind.preview_notes(sync.rule, published.terms if is_same_account else None),
             lists=[
                 ListChange(list_id=id_, join=found.joins[id_], leave=found.leaves[id_])
                 for id_ in sorted(sync.kind.list_ids(sync.terms).union(found.leaves))
@@ -144,6 +157,18 @@ def preview(
             named=found.named,
             estimate=_estimate(sync, connection, found, total),
         )
+
+
+def is_switch(published: Publication, connection: Connection) -> bool:
+    """True if the sync is published for another shop or Brevo account than the connection opens."""
+    opened = (connection.shop.id, connection.account_id)
+    return published.digest is not None and (published.shop_id, published.account_id) != opened
+
+
+def previewed_switch(tx: Tx, name: str) -> str | None:
+    """The digest that was last previewed for another shop or account."""
+    saved = bookmarks.get(tx, name, _SWITCH, _PreviewedSwitch)
+    return saved.digest if saved else None
 
 
 def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -> Estimate | None:

@@ -1,7 +1,9 @@
-"""Binding a sync to the digest that was previewed."""
+"""Binding syncs to the digests that were previewed."""
 
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -12,10 +14,10 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import BadInput, Refused
+from tajo_pipelines.errors import BadInput, Refused, TajoError
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import claim
-from tajo_pipelines.operations.preview import Change, changes
+from tajo_pipelines.operations import claim, second_file
+from tajo_pipelines.operations.preview import Change, changes, is_switch, previewed_switch
 from tajo_pipelines.rules.file import shared_account_problem
 from tajo_pipelines.state import accounts, bookmarks, cursors, directory, leases, runs, syncs, withdrawals
 from tajo_pipelines.state.leases import OWNED, Lease, LeaseState
@@ -36,50 +38,112 @@ class Published(BaseModel):
     warning: str | None = None
 
 
-def publish(
-    sync: Sync,
-    is_alive: recovery.Liveness = lambda run_id: None,
-    *,
-    digests: Collection[str] = (),
-    is_named: bool = True,
-    adopt: bool = False,
-) -> Published:
-    """Let the previewed rule run.
-
-    Giving a digest accepts a preview that was made elsewhere, such as on a pull request. Only a sync that a
-    person named is resumed, and only then is its count of failures reset.
-    """
-    with Connection(sync) as connection:
-        connection.require_secrets()
-        digest = sync.digest(connection)
-        with sync.db.read() as tx:
-            known = syncs.get(tx, sync.name)
-        if is_named or digest != known.digest:
-            _require_previewed(known, digest, digests)
-        connection.require_scopes()
-        sync.kind.require_target(sync.rule, connection)
-        if not adopt:
-            claim.require_unclaimed(connection)
-        recovery.advance(sync, sync.name, is_alive, actor="publish")
-        pause.enforce(sync)
-        with sync.db.write() as tx:
-            result = _bind(tx, sync, connection, is_named=is_named, adopt=adopt)
-        if refusal := claim.leave_marker(connection):
-            result.warning = (
-                "Tajo could not leave its empty list folder in Brevo, which is how it notices lost state. "
-                f"{refusal.cause}"
-            )
-    return result
+class NothingPublished(Refused):
+    def __init__(self, obstacles: dict[str, TajoError]) -> None:
+        super().__init__("nothing_published", f"Nothing was published, because of {', '.join(obstacles)}.")
+        self.obstacles = obstacles
+        """By name, why each sync that stands in the way cannot be published."""
+        self.exit_code = max(error.exit_code for error in obstacles.values())
 
 
-def _bind(tx: Tx, sync: Sync, connection: Connection, *, is_named: bool, adopt: bool) -> Published:
+@dataclass(frozen=True)
+class Options:
+    digests: Collection[str] = ()
+    """Accepts a preview that was made elsewhere, such as on a pull request."""
+    is_named: bool = True
+    """Only a sync that a person named is resumed, and only then is its count of failures reset."""
+    adopt: bool = False
+    switch_account: bool = False
+
+
+def publish(sync: Sync, is_alive: recovery.Liveness = lambda run_id: None, **options: Any) -> Published:
+    """Let one sync's previewed rule run. It takes the fields of `Options`."""
+    try:
+        return publish_together([sync], is_alive, Options(**options))[0]
+    except NothingPublished as refusal:
+        raise refusal.obstacles[sync.name] from None
+
+
+def publish_together(
+    chosen: Sequence[Sync], is_alive: recovery.Liveness, options: Options
+) -> list[Published]:
+    """Publish all of these syncs or none: check each, and then bind them in one transaction."""
+    if not chosen:
+        return []
+    obstacles: dict[str, TajoError] = {}
+
+    @contextmanager
+    def noting(sync: Sync) -> Iterator[None]:
+        try:
+            yield
+        except TajoError as error:
+            obstacles[sync.name] = error
+
+    with ExitStack() as stack:
+        checked, unclaimed, results = [], set[str](), []
+        for sync in chosen:
+            with noting(sync):
+                connection = stack.enter_context(Connection(sync))
+                _check(sync, connection, options)
+                # This may read every contact, so do it once for each account.
+                if not (options.adopt or connection.account_id in unclaimed):
+                    claim.require_unclaimed(connection)
+                    unclaimed.add(connection.account_id)
+                recovery.advance(sync, sync.name, is_alive, actor="publish")
+                pause.enforce(sync)
+                checked.append((sync, connection))
+        if not checked:
+            raise NothingPublished(obstacles)
+        # Bind even if a sync has failed its check, to name every obstacle at once. Raising rolls it all back.
+        with chosen[0].db.write() as tx:
+            pairs = {known.sync: (known.shop_id, known.account_id) for known in syncs.every(tx)}
+            pairs |= {sync.name: (opened.shop.id, opened.account_id) for sync, opened in checked}
+            for sync, connection in checked:
+                with noting(sync):
+                    _require_one_shop(sync.name, pairs)
+                    results.append(_bind(tx, sync, connection, options))
+            if obstacles:
+                raise NothingPublished(obstacles)
+        for result, (_, connection) in zip(results, checked, strict=True):
+            if refusal := claim.leave_marker(connection):
+                result.warning = (
+                    "Tajo could not leave its empty list folder in Brevo, which is how it notices lost "
+                    f"state. {refusal.cause}"
+                )
+    return results
+
+
+def _check(sync: Sync, connection: Connection, options: Options) -> None:
+    connection.require_secrets()
+    digest = sync.digest(connection)
+    with sync.db.read() as tx:
+        known, for_switch = syncs.get(tx, sync.name), previewed_switch(tx, sync.name)
+    if is_switch(known, connection):
+        if not options.switch_account:
+            raise _switch_refused(sync)
+        known = replace(known, previewed_digest=for_switch or known.previewed_digest)
+    if options.is_named or digest != known.digest:
+        _require_previewed(known, digest, options.digests)
+    connection.require_scopes()
+    sync.kind.require_target(sync.rule, connection)
+
+
+def _switch_refused(sync: Sync) -> Refused:
+    cause = f"{sync.name} is published for another shop or Brevo account."
+    return Refused("other_account", cause, second_file.what_to_do(sync))
+
+
+def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Published:
     digest, shop_id, account_id = sync.digest(connection), connection.shop.id, connection.account_id
     lease, before = leases.lock(tx, sync.name), syncs.get(tx, sync.name)
+    # Someone may have published it since it was checked.
+    if is_switch(before, connection) and not options.switch_account:
+        raise _switch_refused(sync)
     after = replace(before, digest=digest, terms=sync.terms, shop_id=shop_id, account_id=account_id)
     after = replace(after, settings=sync.settings, proven_settings=sync.settings)
     is_new, on_account = digest != before.digest, syncs.on_account(tx, account_id)
-    _require_allowed(before, after, lease, on_account)
-    if is_adopted := adopt and not accounts.is_known(tx, account_id):
+    _require_allowed(before, after, lease)
+    if is_adopted := options.adopt and not accounts.is_known(tx, account_id):
         at = connection.shop.read_at
         accounts.change(tx, account_id, adopted_at=at, unknown_sends_before=at + seconds(1))
     if is_new:
@@ -88,11 +152,12 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, *, is_named: bool, adopt: 
         _remember_lists(tx, sync, before, account_id)
         sync.kind.note_published(tx, sync.rule, connection)
         after = replace(after, published_at=sync.clock.now())
-    if is_new or is_named:
+    if is_new or options.is_named:
         after = replace(after, published_after_run=runs.last_id(tx))
-    if is_named and before.paused_at:
+    if options.is_named and before.paused_at:
         after = replace(after, paused_at=None, pause_reason=None, paused_by=None, resumed_at=sync.clock.now())
     syncs.change(tx, **vars(after))
+    second_file.note_published(tx, sync)
     return Published(
         sync=sync.name,
         digest=digest,
@@ -121,13 +186,16 @@ def _require_previewed(publication: Publication, digest: str, reviewed: Collecti
         raise Refused("not_previewed", f"{name} {since} previewed.", f"Run `tajo preview {name}` first.")
 
 
-def _require_allowed(
-    before: Publication, after: Publication, lease: Lease, on_account: list[Publication]
-) -> None:
+def _require_one_shop(name: str, pairs: Mapping[str, tuple[str | None, str | None]]) -> None:
+    """`pairs` has the shop and account of every sync, as they will be after this publish."""
+    shop_id, account_id = pairs[name]
+    for other, (its_shop, its_account) in pairs.items():
+        if its_account == account_id and its_shop != shop_id:
+            raise BadInput("shared_account", shared_account_problem(other))
+
+
+def _require_allowed(before: Publication, after: Publication, lease: Lease) -> None:
     name = after.sync
-    for other in on_account:
-        if other.sync != name and other.shop_id != after.shop_id:
-            raise BadInput("shared_account", shared_account_problem(other.sync))
     if before.terms and after.terms and before.terms["kind"] != after.terms["kind"]:
         cause = f"{name} was published as a sync of {before.terms['kind']}, and its state is of that kind."
         raise BadInput("kind_changed", cause, "Give the new sync a name of its own.")

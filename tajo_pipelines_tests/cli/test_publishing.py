@@ -76,7 +76,7 @@ def test_ci_publishes_exactly_what_was_reviewed_elsewhere(live):
     ending = live.tajo("publish", "--all", *digests(review))
 
     assert (ending.code, "not the one that was reviewed" in ending.err) == (1, True)
-    assert [entry["state"] for entry in live.tajo("status", "--json").json["syncs"]] == ["published", "draft"]
+    assert [entry["state"] for entry in live.tajo("status", "--json").json["syncs"]] == ["draft", "draft"]
 
 
 def test_publishing_all_leaves_a_paused_sync_paused(live):

@@ -111,6 +111,7 @@ def test_brevo_traffic_fits_the_spec(sandbox, brevo, account, clock):
         act(email)
     brevo.post("/contacts/attributes/normal/SPENT", json={"type": "float"})
     brevo.post("/contacts/import", json={"jsonBody": [{"email": "ada@example.com"}], "listIds": [7]})
+    account.ecommerce, account.activation_seconds = False, 0
     brevo.post("/ecommerce/activate")
     brevo.post("/ecommerce/config/displayCurrency", json={"code": "USD"})
     brevo.post("/orders/status", json=brevo_order())
@@ -133,7 +134,7 @@ def test_brevo_traffic_fits_the_spec(sandbox, brevo, account, clock):
     account.key_enabled = False
     brevo.get("/account")
 
-    assert [call.status for call in sandbox.log if call.status >= 400] == [400, 400, 404, 401]
+    assert [call.status for call in sandbox.log if call.status >= 400] == [400, 404, 401]
     for call in sandbox.log:
         check_brevo_call(call)
 
