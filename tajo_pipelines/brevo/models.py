@@ -90,6 +90,10 @@ class StoredOrder(Model):
     meta_info: Annotated[dict[str, Any], BeforeValidator(lambda info: info or {})] = Field(
         default_factory=dict
     )
+    contact_id: int | None = Field(default=None, alias="contact_id")
+    products: Any = Field(default=None, repr=False)
+    coupons: Any = Field(default=None, repr=False)
+    billing: Any = Field(default=None, repr=False)
 
 
 class OrderPage(Model):

@@ -34,6 +34,7 @@ class OrderEntry:
     contact_id: int
     stored_at: datetime
     is_live: bool
+    find_buyer: Callable[[], Contact] | None = None
 
 
 @dataclass(slots=True)
@@ -182,6 +183,10 @@ class Account(AccountSettings):
             self.book.delete(self._existing(email))
 
     def _store(self, entry: OrderEntry) -> None:
+        if entry.find_buyer:
+            is_new = (buyer := entry.find_buyer()).created_at == self.clock.now()
+            entry.contact_id = buyer.id
+            buyer.created_at = entry.stored_at if is_new else buyer.created_at
         order = entry.order
         shown = self._shown_orders.get(order["id"], order)
         is_older = datetime.fromisoformat(order["updatedAt"]) < datetime.fromisoformat(shown["updatedAt"])

@@ -1,6 +1,7 @@
 """The endpoints that take orders and list them. Every call appends an entry, and none can be deleted."""
 
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
 from ..exchange import Json, Params, Reply, Request
@@ -95,7 +96,10 @@ def _buyer(account: Account, order: Json) -> Contact:
 
 def _accept(account: Account, order: Json, *, historical: bool) -> None:
     stored_at = account.clock.now() + timedelta(seconds=account.order_storage_seconds)
-    account.unstored_orders.append(OrderEntry(order, _buyer(account, order).id, stored_at, not historical))
+    is_later = account.order_finds_contact_when_stored and account.order_storage_seconds > 0
+    entry = OrderEntry(order, 0 if is_later else _buyer(account, order).id, stored_at, not historical)
+    entry.find_buyer = partial(_buyer, account, order) if is_later else None
+    account.unstored_orders.append(entry)
 
 
 def _search(account: Account, params: Params) -> list[OrderEntry]:

@@ -44,6 +44,7 @@ class AccountSettings:
     import_undoes_list_unsubscribe: bool = True
     import_takes_ext_id: bool = True
     order_creates_mailable: bool = True
+    order_finds_contact_when_stored: bool = False  # otherwise it is found, or created, when the order arrives
     older_order_overwrites: bool = True
     orders_filter_clock: Literal["ingest", "order"] = "ingest"
     batch_id_key: str = "batch_id"
