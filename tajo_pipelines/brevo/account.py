@@ -41,14 +41,9 @@ class _Currency(Model):
     code: str = ""
 
 
-def identity(client: BrevoClient, known: str | None = None) -> str:
-    """A stable id for the Brevo account.
-
-    If the hourly allowance is used up, a `known` id is returned without asking.
-    """
-    account = client.get_if_free("/account") if known else client.call("GET", "/account")
-    if account is None:
-        return str(known)
+def identity(client: BrevoClient) -> str:
+    """A stable id for the Brevo account."""
+    account = client.call("GET", "/account")
     # Older replies name only the owner's address, which we must not store.
     name = account.get("organization_id") or account.get("email")
     if not name:

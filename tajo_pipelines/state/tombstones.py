@@ -38,6 +38,11 @@ def of_customer(hasher: Hasher, shop_id: str, customer_id: str) -> str:
     return hasher(f"{shop_id} {customer_id}")
 
 
+def of_address_in_shop(hasher: Hasher, shop_id: str, hashed_address: str) -> str:
+    """The hash that bars an address in one shop only. The address's own hash bars it in every shop."""
+    return hasher(f"{shop_id} {hashed_address}")
+
+
 def add(tx: Tx, hashes: Collection[str], at: datetime) -> None:
     new = {"erased_at": at, "erasure": uuid4().hex, "is_undone": False}
     insert_missing(tx, table, [{"hash": hash_, **new} for hash_ in hashes])

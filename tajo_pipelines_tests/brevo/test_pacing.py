@@ -209,4 +209,4 @@ def test_contacts_flow_while_another_tool_has_used_up_the_allowance(world):
         world.shop.add_customer()
         world.tick()
         assert len(world.account.contacts) == count
-    assert len(throttled(world)) == 1
+    assert throttled(world) == []
