@@ -43,6 +43,11 @@ def of_address_in_shop(hasher: Hasher, shop_id: str, hashed_address: str) -> str
     return hasher(f"{shop_id} {hashed_address}")
 
 
+def of_addresses(hasher: Hasher, shop_id: str, hashed_addresses: Collection[str]) -> list[str]:
+    """Every hash that can bar one of these addresses in this shop."""
+    return [*hashed_addresses, *(of_address_in_shop(hasher, shop_id, each) for each in hashed_addresses)]
+
+
 def add(tx: Tx, hashes: Collection[str], at: datetime) -> None:
     new = {"erased_at": at, "erasure": uuid4().hex, "is_undone": False}
     insert_missing(tx, table, [{"hash": hash_, **new} for hash_ in hashes])
