@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from tajo_pipelines.audience.consent import Channel
 from tajo_pipelines.audience.snapshots import AddressState
 from tajo_pipelines.brevo.models import Statistics
 from tajo_pipelines.state.contacts import Block, ChannelState, ContactState
@@ -11,6 +10,10 @@ from tajo_pipelines.state.directory import BrevoSnapshot
 
 # How far apart our clock and Brevo's may put one event.
 _SAME_MOMENT = timedelta(minutes=2)
+# How long Brevo's rate limits can hold up one look-up or one write.
+_LONGEST_WAIT = timedelta(hours=1)
+# A rename or a lift that was sent this long ago is taken to have arrived, if it ever will.
+_ON_ITS_WAY = timedelta(minutes=10)
 
 
 def vacated(state: ContactState) -> ContactState:
@@ -123,46 +126,69 @@ def _seen_mailable(channel: ChannelState, is_untouched: bool, now: datetime) -> 
     return channel.model_copy(update={"block": Block.NONE, "forgotten_at": now})
 
 
-def objections(place: AddressState, statistics: Sequence[Statistics], now: datetime) -> set[Channel]:
-    """The channels on which the contact's statistics show an opt-out that its block flag does not.
+def counts_from(state: ContactState) -> datetime | None:
+    """The time from which an opt-out in the contact's statistics counts. None if its flag tells all.
 
-    That happens when the person opts out while we have them blocked, or just before our rename or unblock
-    lands.
+    The flag hides an opt-out that falls under another block, or that our rename or lift has undone. An
+    opt-out from before we saw the contact mailable is over: the person has signed up again.
     """
-    by_user = [e.event_time for s in statistics for e in s.unsubscriptions.user_unsubscription]
-    by_admin = [e.event_time for s in statistics for e in s.unsubscriptions.admin_unsubscription]
-    by_email = by_user + [e.event_time for s in statistics for e in (*s.complaints, *s.hard_bounces)]
-    email, sms, exposed_at = place.state.email, place.state.sms, place.state.exposed_at
-    if over_at := email.forgotten_at:
-        by_user, by_admin, by_email = (
-            [at for at in events if at >= over_at - _SAME_MOMENT] for events in (by_user, by_admin, by_email)
-        )
-    # Brevo may list our own blocks as unsubscribes by an admin.
-    by_admin = [
-        at
-        for at in by_admin
-        if not (email.blocked_at and at <= email.blocked_at + _SAME_MOMENT)
-        and not (sms.blocked_at and abs(at - sms.blocked_at) <= _SAME_MOMENT)
-    ]
+    email, starts = state.email, [state.exposed_at]
+    if email.block is Block.OURS and email.blocked_at:
+        # Without `mailable_at`, we know only that the look-up came shortly before the block.
+        looked_at = max(filter(None, (email.forgotten_at, email.blocked_at - _LONGEST_WAIT)))
+        starts.append(state.mailable_at or looked_at)
+    elif state.exposed_at and email.block is Block.NONE:
+        starts.append(state.mailable_at)
+    elif "email" in state.inherited:
+        # No margin here, or the earlier customer's own opt-out could count.
+        return state.inherited_at or state.decided_at
+    start = min(filter(None, starts), default=None)
+    return start and start - _SAME_MOMENT
 
-    def since(events: list[datetime], start: datetime | None) -> bool:
-        return start is not None and any(at >= start - _SAME_MOMENT for at in events)
 
-    found: set[Channel] = set()
-    if (email.block is Block.OURS and (by_email or by_admin)) or since(by_email + by_admin, exposed_at):
-        found.add("email")
-    # Brevo's events do not name a channel. If the email is blocked, they are about that. Otherwise they may
-    # be about SMS.
-    if (
-        sms.block is Block.OURS
-        and not place.is_blocked("email")
-        and "email" not in found
-        and since(by_user, sms.blocked_at)
-    ):
-        found.add("sms")
+def examined(
+    place: AddressState, statistics: Sequence[Statistics], now: datetime, *, is_writer: bool
+) -> tuple[ContactState, bool]:
+    """The state once the contact's statistics have been read, and whether a write of ours undid an opt-out.
+
+    Only the sync that sent a rename or a lift knows at once that it is no longer on its way.
+    """
+    state, opt_outs = place.state, _email_opt_outs(place.state, statistics)
+    exposed_at, is_blocked = state.exposed_at, place.is_blocked("email")
+    is_undone = not is_blocked and any(exposed_at and at <= exposed_at + _LONGEST_WAIT for at in opt_outs)
+    changes: dict[str, object] = {}
+    if opt_outs and is_blocked:
+        changes["email"] = state.email.model_copy(update={"block": Block.FOREIGN})
+        changes["inherited"] = state.inherited - {"email"}
+    elif is_undone and "email" not in state.inherited:
+        # A remembered block is left as it is, and this one must be put back.
+        changes["email"] = state.email.model_copy(update={"block": Block.NONE, "is_remembered": False})
     if _may_hide_a_stop(place, now):
-        found.add("sms")
-    return found
+        changes["sms"] = state.sms.model_copy(update={"block": Block.FOREIGN})
+    if exposed_at and (is_writer or is_undone or now - exposed_at > _ON_ITS_WAY):
+        changes["exposed_at"] = None
+    return state.model_copy(update=changes), is_undone
+
+
+def _email_opt_outs(state: ContactState, statistics: Sequence[Statistics]) -> list[datetime]:
+    """The times of the opt-outs that count. Brevo's statistics are about email, never about SMS."""
+    start = counts_from(state)
+    by_admin = [e.event_time for s in statistics for e in s.unsubscriptions.admin_unsubscription]
+    by_others = [
+        event.event_time
+        for s in statistics
+        for event in (*s.unsubscriptions.user_unsubscription, *s.complaints, *s.hard_bounces)
+    ]
+    by_others += [at for at in by_admin if not _may_be_our_block(state, at)]
+    return [at for at in by_others if start and at >= start]
+
+
+def _may_be_our_block(state: ContactState, at: datetime) -> bool:
+    """Brevo may list our own blocks, the last one and any before it, as unsubscribes by an admin."""
+    blocked_at = state.email.blocked_at
+    if any(sent and abs(at - sent) <= _SAME_MOMENT for sent in (blocked_at, state.sms.blocked_at)):
+        return True
+    return blocked_at is not None and at <= min(blocked_at, state.mailable_at or blocked_at) + _SAME_MOMENT
 
 
 def _may_hide_a_stop(place: AddressState, now: datetime) -> bool:

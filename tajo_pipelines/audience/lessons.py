@@ -46,7 +46,7 @@ def lessons_from(
 ) -> Lessons:
     """Compare the states before and after a look at the contacts of the `asked` customers. Pure."""
     lessons = Lessons()
-    before = {state.contact_id: state for state in stored.values() if state.contact_id}
+    before = {state.contact_id: state for state in stored.values() if state.contact_id and state.customer_id}
     by_id = {snapshot.contact_id: snapshot for snapshot in seen.values()}
     for address, state in states.items():
         if not state.customer_id or state.is_released:

@@ -18,7 +18,7 @@ from tajo_pipelines.engine.parallel import in_parallel
 from tajo_pipelines.engine.writer import SaveState
 from tajo_pipelines.errors import Rejected, Retry
 from tajo_pipelines.state import contacts
-from tajo_pipelines.state.contacts import Block, ContactState
+from tajo_pipelines.state.contacts import ContactState
 from tajo_pipelines.state.directory import BrevoSnapshot
 from tajo_pipelines.state.list_removals import Cause
 from tajo_pipelines.state.schema import Tx, slices
@@ -73,9 +73,15 @@ def _asking_about(address: str) -> Iterator[None]:
 
 
 class ContactLookup:
-    """Looks customers up in Brevo and in state. It changes neither."""
+    """Looks customers up in Brevo and in state. It changes neither.
 
-    def __init__(self, connection: Connection, find_many: FindMany = lambda addresses: None) -> None:
+    `is_writer` is for the writer of a contacts sync, which has no call on its way while it looks.
+    """
+
+    def __init__(
+        self, connection: Connection, find_many: FindMany = lambda addresses: None, *, is_writer: bool = False
+    ) -> None:
+        self._is_writer = is_writer
         self._connection = connection
         self._db = connection.sync.db
         self._find_many = find_many
@@ -104,7 +110,7 @@ class ContactLookup:
             raise failure.error from None
 
     def _fetch(self, people: People, with_statistics: Collection[str]) -> Found:
-        earlier = people.states()
+        earlier, looked_at = people.states(), self._connection.brevo_time()
         seen = self._read_brevo(people, people.desired, earlier)
         # Load the state again. Another sync saves its intent before it writes, so this accounts for any write
         # of its own that we saw.
@@ -123,15 +129,16 @@ class ContactLookup:
         for address, state in states.items():
             if address in seen and (address in to_examine or state.exposed_at):
                 with _asking_about(address):
-                    states[address], seen[address], undone = self._examine(state, seen[address])
-                hidden |= {(state.customer_id, channel) for channel in undone if state.customer_id}
+                    states[address], seen[address], is_undone = self._examine(state, seen[address])
+                if is_undone and state.customer_id:
+                    hidden.add((state.customer_id, "email"))
         found = Found(self._connection.account_id, lessons=people.lessons(stored, states, seen, now))
         found.lessons.opt_outs |= hidden
         for address, state in states.items():
             if state != stored.get(address):
                 found.learned.append(state)
                 states[address] = state.model_copy(update={"revision": state.revision + 1})
-        found.views = people.knowing(found.lessons).views(states, seen)
+        found.views = people.knowing(found.lessons).views(states, seen, looked_at)
         return found
 
     def _read_brevo(
@@ -221,32 +228,22 @@ class ContactLookup:
     def _each(self, work: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
         return in_parallel(work, tasks, self._connection.sync.account.requests_in_flight)
 
-    def _examine(
-        self, state: ContactState, seen: BrevoSnapshot
-    ) -> tuple[ContactState, BrevoSnapshot, set[str]]:
-        """Read the contact's statistics, back to before our block, for opt-outs that its flags hide.
+    def _examine(self, state: ContactState, seen: BrevoSnapshot) -> tuple[ContactState, BrevoSnapshot, bool]:
+        """Read the contact's statistics, as far back as they count, for opt-outs that its flags hide.
 
-        The last of the results is the channels whose opt-out a write of ours has undone.
+        The last of the results is True if a write of ours has undone one.
         """
         client, now = self._connection.brevo, self._connection.brevo_time()
-        ours = [
-            c.blocked_at.date() for c in (state.email, state.sms) if c.block is Block.OURS and c.blocked_at
-        ]
+        start = block_ownership.counts_from(state)
         statistics, end = [], now.date() - _STATISTICS_WINDOW
-        while ours and end >= min(ours) - timedelta(days=1):
+        while start and end >= start.date() - timedelta(days=1):
             earlier = brevo.get(client, seen.contact_id, "contact_id", (end - _STATISTICS_WINDOW, end))
             statistics += [earlier.statistics] if earlier and earlier.statistics else []
             end -= _STATISTICS_WINDOW
         contact = brevo.get(client, seen.contact_id, "contact_id")
         if contact is None or (fresh := snapshot_of(self._db.hasher, contact)).address != seen.address:
-            return state, seen, set()
+            return state, seen, False
         place = AddressState(block_ownership.observe(state, fresh, now), fresh)
-        changes: dict[str, object] = {"exposed_at": None}
         statistics += [contact.statistics] if contact.statistics else []
-        undone: set[str] = set()
-        for channel in block_ownership.objections(place, statistics, now):
-            if place.is_blocked(channel):
-                changes[channel] = place.channel(channel).model_copy(update={"block": Block.FOREIGN})
-            else:
-                undone.add(channel)
-        return place.state.model_copy(update=changes), fresh, undone
+        state, is_undone = block_ownership.examined(place, statistics, now, is_writer=self._is_writer)
+        return state, fresh, is_undone

@@ -130,7 +130,9 @@ class People:
             removals.setdefault(id_, {})[list_id] = removal
         return replace(self, opted_out=opted_out, removals=removals)
 
-    def views(self, states: States, seen: Snapshots) -> list[CustomerContacts]:
+    def views(
+        self, states: States, seen: Snapshots, looked_at: datetime | None = None
+    ) -> list[CustomerContacts]:
         owned, views = owned_by_customer(states), []
         for person, found in zip(self.desired, self.tombstones, strict=True):
             id_, own = person.customer_id, owned.get(person.customer_id)
@@ -153,6 +155,7 @@ class People:
                         c: stone.erased_at for stone in sorted(found) for c in stone.blocked
                     },
                     account=self.account,
+                    looked_at=looked_at,
                 )
             )
         return views

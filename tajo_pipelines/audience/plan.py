@@ -1,7 +1,7 @@
 """The next write for one customer, given what Brevo has. Pure."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
@@ -19,7 +19,9 @@ from tajo_pipelines.audience.step import (
     is_withdrawn_since,
     kept_blocks,
     known_blocked,
+    missing_opt_outs,
     our_lists,
+    seen_mailable,
 )
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.state.contacts import Block, ChannelState
@@ -79,12 +81,10 @@ class _Planner:
         # A rename lifts any block, so only a contact that is to be mailable is renamed.
         is_rename = is_left_behind and actions["email"] in GRANTING
         blocks = {channel for channel in CHANNELS if actions[channel] is Action.BLOCK}
-        for channel in CHANNELS:
-            # Copy the person's opt-out to a contact that lacks it, and never leave a mailable contact without
-            # a customer.
-            is_carried = channel in self.view.opted_out and channel not in place.foreign_channels()
-            if is_carried or (is_left_behind and actions[channel] is Action.REPORT):
-                blocks.add(channel)
+        blocks |= missing_opt_outs(place, self.view)
+        if is_left_behind:
+            # Never leave a mailable contact without a customer.
+            blocks |= {channel for channel in CHANNELS if actions[channel] is Action.REPORT}
         grants = {channel for channel in CHANNELS if actions[channel] in GRANTING}
         body, intent, after = self._changes(place, grants, blocks)
         if is_rename:
@@ -109,20 +109,17 @@ class _Planner:
         if is_rename or is_lift:
             intent["exposed_at"] = self.now
         action = "rename" if is_rename else "unblock" if is_lift else "block" if is_block else "update"
-        return self._step(
-            place,
-            action,
-            body,
-            intent,
-            after,
-            result_of(self.desired, self.view, place, actions, action if body else None),
-        )
+        result = result_of(self.desired, self.view, place, actions, action if body else None)
+        step = self._step(place, action, body, intent, after, result)
+        return replace(step, destination=self.view.here.state) if is_rename and self.view.here else step
 
     def _handover(self, place: AddressState) -> dict[str, Any]:
         change: dict[str, Any] = {"customer_id": self.desired.customer_id, "is_released": False}
-        is_anothers = place.state.customer_id not in (None, self.desired.customer_id)
-        left = map(list_mark, place.snapshot.left_list_ids if place.snapshot else ())
-        return change | ({"inherited": frozenset([*place.foreign_channels(), *left])} if is_anothers else {})
+        if place.state.customer_id not in (None, self.desired.customer_id):
+            left = map(list_mark, place.snapshot.left_list_ids if place.snapshot else ())
+            change["inherited"] = frozenset([*place.foreign_channels(), *left])
+            change["inherited_at"] = self.now
+        return change
 
     def _spelled_as(self) -> str | None:
         email = self.desired.email
@@ -137,12 +134,17 @@ class _Planner:
         return self._step(twin, "block", body, intent, after, None) if body else None
 
     def _release(self, own: AddressState) -> Step:
-        """Block and unlink the customer's old contact, because another contact is to be theirs."""
+        """Block and unlink the customer's old contact, because another contact is to be theirs.
+
+        It stays theirs until the block has been read back. They may have unsubscribed just before it.
+        """
         blocks: set[Channel] = {"email", "sms"} if own.state.sms.is_granted else {"email"}
         body, intent, after = self._changes(own, set(), blocks) if own.snapshot else ({}, {}, {})
         if blank := differences(self.hasher, own, {"SMS": None}):
             body["attributes"] = blank
-        return self._step(own, "release", body, intent, after | {"is_released": True}, None)
+        return self._step(
+            own, "release", body, intent, after | {"is_released": FLAGS["email"] not in body}, None
+        )
 
     def _create(self, place: AddressState, actions: Mapping[Channel, Action]) -> Step | Result:
         desired = self.desired
@@ -250,6 +252,8 @@ class _Planner:
         after: dict[str, Any],
         result: Result | None,
     ) -> Step:
+        if body and action not in ("create", "update"):
+            intent = intent | seen_mailable(place, self.view)
         before = place.state.model_copy(update=intent)
         return Step(
             place,

@@ -69,6 +69,8 @@ class CustomerContacts:
     blocked_when_erased: Mapping[str, datetime] = field(default_factory=dict)
     """For someone whose erasure was undone: the channels that were blocked, and when they were erased."""
     account: AccountNotes = field(default_factory=AccountNotes)
+    looked_at: datetime | None = None
+    """When the look-up in Brevo began. None if this comes from a listing."""
 
     @property
     def places(self) -> list[AddressState]:

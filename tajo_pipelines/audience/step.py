@@ -28,6 +28,8 @@ class Step:
     """None when another step must follow."""
     kept_blocks: dict[str, bool] = field(default_factory=dict)
     """Blocks that an update repeats. Brevo does not promise to keep a flag that is left out."""
+    destination: ContactState | None = None
+    """For a rename: the state of the new address, as it was looked up."""
 
     @property
     def is_sensitive(self) -> bool:
@@ -36,7 +38,7 @@ class Step:
 
     @property
     def needs_statistics(self) -> bool:
-        """True if we must first look for an opt-out that our own block hides.
+        """True if we must first look for an opt-out that our block, or an inherited one, hides.
 
         Such an opt-out forbids a sensitive step. If the customer is about to lose this contact, it must also
         be carried to their next one.
@@ -44,7 +46,8 @@ class Step:
         state = self.place.state
         had_customer = state.customer_id is not None and not state.is_released
         is_lost = self.after.is_released or self.after.customer_id != state.customer_id
-        return self.is_sensitive or (had_customer and is_lost and state.email.block is Block.OURS)
+        may_hide_one = state.email.block is Block.OURS or "email" in state.inherited
+        return self.is_sensitive or (had_customer and is_lost and may_hide_one)
 
 
 def blocked_by_us(channel: ChannelState, now: datetime) -> ChannelState:
@@ -63,6 +66,16 @@ def known_blocked(channel: ChannelState, answered_at: datetime | None = None) ->
         if channel.block is Block.OURS
         else channel
     )
+
+
+def seen_mailable(place: AddressState, view: CustomerContacts) -> dict[str, Any]:
+    """What to save ahead of a block, a rename or a lift, so that only later opt-outs count against it."""
+    return {} if place.is_blocked("email") else {"mailable_at": view.looked_at}
+
+
+def missing_opt_outs(place: AddressState, view: CustomerContacts) -> set[Channel]:
+    """The channels on which the person has opted out in Brevo, and this contact does not show it."""
+    return {channel for channel in CHANNELS if channel in view.opted_out} - place.foreign_channels()
 
 
 def our_lists(place: AddressState, desired: DesiredContact, view: CustomerContacts) -> frozenset[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from tajo_pipelines.audience.block_ownership import moved, vacated
 from tajo_pipelines.audience.step import Step
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.client import BrevoClient
@@ -23,7 +24,14 @@ def write_of(
     is_preparation: bool = False,
 ) -> Write:
     """Reserving it saves the step's intent, unless the contact's state has changed since the look-up."""
-    before = step.place.state
+    changes = [(step.place.state, step.intent)]
+    if step.destination and (arrival := _arrival(step)):
+        changes.insert(0, (step.destination, arrival))
+
+    def undo(tx: Tx) -> None:
+        for before, _ in changes:
+            contacts.replace(tx, account_id, before.model_copy(update={"revision": before.revision + 1}))
+
     return Write(
         deliveries,
         step.action,
@@ -33,11 +41,33 @@ def write_of(
         shares_wave=step.action in ("create", "update", "create buyer"),
         is_sensitive=step.is_sensitive,
         is_preparation=is_preparation,
-        claim=lambda tx: is_allowed(tx) and contacts.replace(tx, account_id, step.intent),
-        undo=lambda tx: contacts.replace(
-            tx, account_id, before.model_copy(update={"revision": before.revision + 1})
-        ),
+        claim=lambda tx: is_allowed(tx) and all(contacts.replace(tx, account_id, new) for _, new in changes),
+        undo=undo,
     )
+
+
+def _arrival(step: Step) -> ContactState | None:
+    """The state of a rename's new address while the call is in doubt: the contact may be there too.
+
+    So if someone deletes the contact before we have looked again, it is not created anew at either address.
+    """
+    if step.destination is None or step.destination.asked_at:
+        return None
+    unowned = {"contact_id": step.place.state.contact_id, "customer_id": None, "is_released": False}
+    return step.destination.model_copy(update=unowned)
+
+
+def save_confirmed(tx: Tx, account_id: str, step: Step, after: ContactState) -> None:
+    """Save the state that `call_brevo` returned."""
+    if step.action != "rename":
+        return contacts.save_after_call(tx, account_id, after)
+    if arrival := _arrival(step):
+        saved = arrival.model_copy(update={"revision": arrival.revision + 1})
+        if contacts.replace(tx, account_id, moved(after, saved)):
+            after = vacated(after)
+    # The old address is free now, so another sync may have put a contact there already.
+    contacts.replace(tx, account_id, after)
+    return None
 
 
 def call_brevo(client: BrevoClient, step: Step) -> ContactState:

@@ -6,7 +6,7 @@ from contextlib import contextmanager, suppress
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import recovery
-from tajo_pipelines.engine.config import SyncConfig
+from tajo_pipelines.engine.config import SyncConfig, opt_out_scope
 from tajo_pipelines.errors import Collision, LeaseLost, Refused, Retry
 from tajo_pipelines.state import leases, retirement, runs, trail
 from tajo_pipelines.state.leases import FREE, OWNED, Lease, LeaseState
@@ -34,8 +34,13 @@ class HeldLease:
         With `waits`, it waits for a tick or a sweep to end, for about as long as one can take.
 
         Any run waits for a webhook run. Those are short, and in a busy shop they would starve the schedule.
+
+        A pass of the opt-out lane waits for as long as the lease of a killed pass can last. Giving up would
+        hold opt-outs back for another interval.
         """
         patience = min(sync.rule.budget.seconds + 60, 0.9 * sync.rule.lease.ttl_seconds) if waits else 0
+        if name.endswith(opt_out_scope("")):
+            patience = sync.rule.lease.ttl_seconds + _POLL_SECONDS
         began_at = sync.clock.now()
         while True:
             try:

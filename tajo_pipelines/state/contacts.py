@@ -68,6 +68,8 @@ class ContactState(BaseModel, frozen=True):
     """Someone deleted the contact just before such an import, which then made this one."""
     exposed_at: datetime | None = None
     """When a rename or a lift was sent that has not been read back."""
+    mailable_at: datetime | None = None
+    """When we last saw its email mailable, ahead of a block, a rename or a lift. Older opt-outs are over."""
     decided_at: datetime | None = None
     """When we read the Shopify data that caused its last block, unblock or change of customer."""
     email: ChannelState = ChannelState()
@@ -78,6 +80,8 @@ class ContactState(BaseModel, frozen=True):
     Say Ann unsubscribes at a@example.com, and Bo later takes that address. Bo is not mailed there. If Bo
     moves to another address, Ann's opt-out does not follow.
     """
+    inherited_at: datetime | None = None
+    """When its customer took it over. An opt-out since then is their own, and does follow them."""
     list_ids: frozenset[int] = frozenset()
     """The lists that we put it on, or manage it on."""
     member_of: frozenset[int] = frozenset()

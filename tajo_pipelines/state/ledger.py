@@ -103,6 +103,12 @@ def doubted(tx: Tx, sync: str, record_ids: Sequence[str]) -> set[str]:
     return set(tx.scalars(query, {"of_sync": sync}))
 
 
+def doubted_for(tx: Tx, sync: str, actions: Sequence[str]) -> list[str]:
+    """The records that have a write of one of these kinds in doubt."""
+    query = sa.select(table.c.record_id).where(_open, table.c.action.in_(actions)).distinct()
+    return list(tx.scalars(query, {"of_sync": sync}))
+
+
 def in_doubt(tx: Tx, sync: str) -> list[Reservation]:
     query = table.select().where(_open).order_by(table.c.is_sensitive.desc(), table.c.record_id)
     return [Reservation(*row) for row in tx.execute(query, {"of_sync": sync})]

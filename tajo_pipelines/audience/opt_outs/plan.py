@@ -7,8 +7,17 @@ from tajo_pipelines.audience.consent import CHANNELS, Action, Consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
 from tajo_pipelines.audience.standing import actions_at, answered_at
-from tajo_pipelines.audience.step import FLAGS, Step, blocked_by_us, kept_blocks, known_blocked, our_lists
-from tajo_pipelines.state.contacts import ContactState
+from tajo_pipelines.audience.step import (
+    FLAGS,
+    Step,
+    blocked_by_us,
+    kept_blocks,
+    known_blocked,
+    missing_opt_outs,
+    our_lists,
+    seen_mailable,
+)
+from tajo_pipelines.state.contacts import Block, ContactState
 
 
 def may_need_block(desired: DesiredContact, states: list[ContactState]) -> bool:
@@ -44,8 +53,10 @@ def _block(
 ) -> Step | None:
     if place.snapshot is None:
         return None
+    # A rename or a lift of the sync's may have undone an opt-out in Brevo.
+    undone = missing_opt_outs(place, view) if view.own and place.state is view.own.state else set()
     channels = [
-        channel for channel, action in actions_at(place, desired, view).items() if action is Action.BLOCK
+        c for c, action in actions_at(place, desired, view).items() if action is Action.BLOCK or c in undone
     ]
     body: dict[str, Any] = {FLAGS[channel]: True for channel in channels if not place.is_blocked(channel)}
     changes: dict[str, Any] = {c: blocked_by_us(place.channel(c), now) for c in channels if FLAGS[c] in body}
@@ -56,10 +67,11 @@ def _block(
     if "email" in channels and view.here and place.state.address == view.here.state.address:
         changes["decided_at"] = max(read_at, place.state.decided_at or read_at)
     # Keep the contact marked as managed, so that the sync finishes the change when it reaches this customer.
-    intent = place.state.model_copy(update=changes)
+    intent = place.state.model_copy(update=changes | seen_mailable(place, view))
     confirmed: dict[str, Any] = {
         c: known_blocked(changes[c], answered_at(desired, view, c)) for c in channels if c in changes
     }
+    confirmed |= {c: changes[c].model_copy(update={"block": Block.FOREIGN}) for c in undone if c in changes}
     return Step(
         place,
         "block",

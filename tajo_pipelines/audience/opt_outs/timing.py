@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.sweep import LAST_FINISHED, SweepProgress
 from tajo_pipelines.rules.sync import SyncRule
-from tajo_pipelines.state import bookmarks, cursors, runs, withdrawals
+from tajo_pipelines.state import bookmarks, cursors, ledger, runs, withdrawals
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.runs import Lane, Status
 from tajo_pipelines.state.schema import Tx
@@ -35,11 +35,22 @@ def recent_cursor(tx: Tx, published: Publication) -> Cursor:
     return Cursor(position=min(filter(None, [published.published_at, *(run.started_at for run in last)])))
 
 
+def unfinished(tx: Tx, published: Publication) -> list[str]:
+    """The customers whose block, lift or rename the sync has begun and not finished.
+
+    A lift or a rename undoes an opt-out that comes just before it, and the sync may never read it back.
+    """
+    return ledger.doubted_for(tx, published.sync, ("unblock", "rename", "block", "release"))
+
+
 def has_work(tx: Tx, published: Publication) -> bool:
-    """True if an opt-out is waiting, or the sync has rejected a record that may hold one."""
+    """True if an opt-out is waiting, or the sync has rejected or not finished a record that may hold one."""
     owner = owner_of(published)
-    is_waiting = withdrawals.backlog(tx, owner).waiting > 0
-    return is_waiting or bool(withdrawals.rejected_by_sync(tx, owner, publication.record_scope(published)))
+    return bool(
+        withdrawals.backlog(tx, owner).waiting
+        or withdrawals.rejected_by_sync(tx, owner, publication.record_scope(published))
+        or unfinished(tx, published)
+    )
 
 
 def is_unattended(tx: Tx, published: Publication, rule: SyncRule, now: datetime) -> bool:

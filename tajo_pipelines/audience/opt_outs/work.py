@@ -9,7 +9,7 @@ from tajo_pipelines.audience import consent_history
 from tajo_pipelines.audience.consent import CHANNELS, Consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.opt_outs.plan import may_need_block
-from tajo_pipelines.audience.opt_outs.timing import EVERYONE, RECENT, owner_of, recent_cursor
+from tajo_pipelines.audience.opt_outs.timing import EVERYONE, RECENT, owner_of, recent_cursor, unfinished
 from tajo_pipelines.audience.opt_outs.writer import OptOuts, hold_syncs, item_of
 from tajo_pipelines.audience.people import People, owned_by_customer
 from tajo_pipelines.clock import seconds
@@ -63,7 +63,9 @@ class OptOutWork:
             rejected = withdrawals.rejected_by_sync(
                 tx, self._owner, publication.record_scope(self._published)
             )
-            withdrawals.take_over(tx, self._owner, rejected, self._sync.clock.now())
+            now = self._sync.clock.now()
+            withdrawals.take_over(tx, self._owner, rejected, now)
+            withdrawals.start_waiting(tx, self._owner, unfinished(tx, self._published), now)
         yield from self._named_by_webhooks()
         while self._scans:
             yield from self._scan(self._scans[0])

@@ -82,7 +82,8 @@ def after_refusal(progress: Progress, step: Step, refusal: Rejected) -> Result |
         return replace(
             again, desired=progress.desired.without_person("invalid_email"), sends_only_blocks=True
         )
-    if step.place.snapshot and (blocks := _only_blocks(step).body) and blocks != step.body:
+    blocks = _only_blocks(step).body
+    if step.place.snapshot and blocks != step.body and (blocks or step.action == "release"):
         return replace(again, sends_only_blocks=True)
     return Result.rejected(refusal)
 
@@ -94,4 +95,5 @@ def _only_blocks(step: Step) -> Step:
         if key == "unlinkListIds" or (key in FLAGS.values() and value)
     }
     # This sends only the blocks, so only the intent is saved afterwards. A release still unlinks the contact.
-    return replace(step, action="block", body=body, after=step.intent if step.result else step.after)
+    after = step.intent if step.result else step.after
+    return replace(step, action="block", body=body, after=after, destination=None)

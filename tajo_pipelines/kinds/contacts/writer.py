@@ -12,7 +12,7 @@ from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.audience.plan import plan
 from tajo_pipelines.audience.snapshots import CustomerContacts
 from tajo_pipelines.audience.step import Step, is_withdrawn_since
-from tajo_pipelines.audience.write import call_brevo, write_of
+from tajo_pipelines.audience.write import call_brevo, save_confirmed, write_of
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Room, SaveState, Write, WriterContext
@@ -48,12 +48,12 @@ class ContactsWriter:
         if partway := [delivery for delivery in todo if delivery.progress]:
             # Few at a time, read-backs first, so that little can happen between a look-up and its write.
             partway.sort(key=lambda delivery: delivery.progress.unverified is None)
-            return self._plan_each(
-                partway[: self._sync.account.requests_in_flight], ContactLookup(self._connection)
-            )
+            lookup = ContactLookup(self._connection, is_writer=True)
+            return self._plan_each(partway[: self._sync.account.requests_in_flight], lookup)
         if by_import := self._importer.plan(todo):
             return by_import
-        lookup = ContactLookup(self._connection, partial(self._directory.find, ahead=len(todo) // 2))
+        find_many = partial(self._directory.find, ahead=len(todo) // 2)
+        lookup = ContactLookup(self._connection, find_many, is_writer=True)
         return self._plan_each(self._next_group(todo, room), lookup)
 
     def send(self, write: Write) -> Answer:
@@ -66,10 +66,8 @@ class ContactsWriter:
             after = call_brevo(self._connection.brevo, step)
         except Rejected as refusal:
             return _answer(id_, after_refusal(progress, step, refusal), is_refused=True)
-        # A renamed contact's old address is free now, so another sync may have put a contact there already.
-        save = contacts.replace if step.action == "rename" else contacts.save_after_call
-        account_id = self._connection.account_id
-        return _answer(id_, after_step(progress, step), saves=[lambda tx: save(tx, account_id, after)])
+        save = partial(save_confirmed, account_id=self._connection.account_id, step=step, after=after)
+        return _answer(id_, after_step(progress, step), saves=[save])
 
     def _note_consent(self, todo: Contacts, unnoted: Contacts, tx: Tx) -> None:
         consent_history.note(tx, self._connection.account_id, ((d.item.desired, d.read_at) for d in unnoted))
