@@ -90,6 +90,7 @@ def last_holder(connection: Connection, address: str) -> str | None:
 
 
 def is_erased(connection: Connection, address: str) -> bool:
-    hashes = [connection.sync.db.hasher(spelling) for spelling in spellings(address)]
-    with connection.sync.db.read() as tx:
-        return bool(tombstones.among(tx, hashes))
+    db = connection.sync.db
+    marks = tombstones.of_addresses(db.hasher, connection.shop.id, map(db.hasher, spellings(address)))
+    with db.read() as tx:
+        return bool(tombstones.among(tx, marks))

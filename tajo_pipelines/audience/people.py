@@ -58,7 +58,10 @@ class People:
         ids = [person.customer_id for person in desired]
         mailboxes = {p.email: {db.hasher(s): s for s in spellings(p.email)} for p in desired if p.email}
         marks = [
-            [tombstones.of_customer(db.hasher, shop_id, p.customer_id), *mailboxes.get(p.email or "", ())]
+            [
+                tombstones.of_customer(db.hasher, shop_id, p.customer_id),
+                *tombstones.of_addresses(db.hasher, shop_id, mailboxes.get(p.email or "", ())),
+            ]
             for p in desired
         ]
         with db.read() as tx:
