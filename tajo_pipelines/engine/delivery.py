@@ -18,7 +18,7 @@ from tajo_pipelines.engine.mapping import read_by_ids
 from tajo_pipelines.engine.outcomes import is_backdated_withdrawal
 from tajo_pipelines.engine.waves import WaveSender
 from tajo_pipelines.engine.writer import Answer, Room, WriterContext
-from tajo_pipelines.errors import BudgetSpent, NotYet, Retry, Stop, TajoError
+from tajo_pipelines.errors import BudgetSpent, NotYet, Rejected, Retry, Stop, TajoError
 
 # A round is long enough to keep requests in flight, and short enough that what it looked up is still true.
 _ROUND_SECONDS = 40
@@ -45,7 +45,8 @@ def deliver(
     """
     rule, attempts = run.sync.rule, run.attempts
     connection = attempts.call(run.connect)
-    writer = flow.writer(rule, WriterContext(connection, run.lease, run.scope, run.lane, is_sweep))
+    context = WriterContext(connection, run.lease, run.scope, run.lane, is_sweep)
+    writer, has_written = flow.writer(rule, context), False
     require_target = functools.cache(lambda: flow.recheck_target(rule, connection))
     ledger = Ledger(
         run.lease, run.scope, run.publication.digest, run.sync.clock, run.guard, is_appended=flow.is_appended
@@ -53,6 +54,7 @@ def deliver(
     backlog, failing = Backlog(run.report), FailingRecords()
     waves = WaveSender(run, writer, ledger, backlog, failing, show_progress)
     try:
+        _before_writes(run, flow, context)
         for chunk in attempts.each(work):
             backlog.add(chunk, attempts.call(_skip_unchanged, run, flow, ledger, chunk))
             if chunk.has_more and backlog.can_fill_up:
@@ -70,6 +72,7 @@ def deliver(
                         run.report.imported += plan.answer.imported
                         if plan.writes:
                             require_target()
+                            has_written = True
                             waves.send(plan.writes)
                         if plan.wait_seconds:
                             meanwhile(True)
@@ -77,6 +80,9 @@ def deliver(
                     elif backlog.todo:
                         rejections = _judge_failing(run, failing, list(backlog.todo.values()))
                         backlog.update(ledger.settle_without_call(backlog.todo, Answer(rejections)))
+                    if has_written:
+                        flow.after_writes(rule, context)
+                        has_written = False
                     _stop_if_broken(run, ledger, backlog)
                     if not (backlog.todo and _may_prove_broken(run, backlog)):
                         backlog.advance()
@@ -93,6 +99,16 @@ def deliver(
             backlog.stop()
         raise
     waves.show_progress()
+
+
+def _before_writes(run: ActiveRun, flow: Flow[Any, Any], context: WriterContext) -> None:
+    """Let the kind follow up on earlier runs. If that fails, this run goes on and the next tries again."""
+    if run.lease.name != run.sync.name:
+        return  # a sweep that only reports, or the opt-out lane
+    try:
+        flow.before_writes(run.sync.rule, context)
+    except (Retry, Rejected) as error:
+        run.log.warning("Earlier writes cannot be checked now. %s", error)
 
 
 def _skip_unchanged(

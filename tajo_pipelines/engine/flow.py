@@ -43,6 +43,14 @@ class Flow(ABC, Generic[R, D]):
     @abstractmethod
     def writer(self, rule: R, context: WriterContext) -> Writer[D]: ...
 
+    def before_writes(self, rule: R, context: WriterContext) -> None:
+        """Follow up on what earlier runs wrote. Every run that may write calls it, even a quiet one."""
+        return
+
+    def after_writes(self, rule: R, context: WriterContext) -> None:
+        """Follow up on a round's writes, whether or not they were answered."""
+        return
+
     def target_problems(self, rule: R, connection: Connection) -> list[TajoError]:
         """What must be put right in Brevo before anything is written."""
         return []

@@ -67,9 +67,12 @@ class Item(Generic[D]):
     summary: str | None = None
     """For a kind that Brevo appends: the version's time and main facts. No summary is sent twice."""
     content_hash: str | None = None
-    """For a kind that Brevo appends: a hash of the payload's parts whose change needs a new write."""
+    """For a kind that Brevo appends: a hash of the payload's parts whose change needs a new write.
+
+    More hashes may follow it, after spaces. They are stored for a later version's `other_hashes` to match.
+    """
     other_hashes: tuple[str, ...] = ()
-    """For a kind that Brevo appends: the payload's hash for each other spelling of the address."""
+    """For a kind that Brevo appends: hashes that mean the same, as with the address spelled otherwise."""
     consent_at: datetime | None = None
     """When consent last changed. A newer change is planned again, even if the payload is the same."""
     is_corrected_anyway: bool = False
@@ -85,12 +88,9 @@ class Item(Generic[D]):
 
     def is_confirmed_in(self, state: RecordState) -> bool:
         is_same_version = self.summary is not None and self.summary == state.summary
-        is_same_content = self.content_hash is not None and self.content_hash == state.content_hash
-        return (
-            is_same_version
-            or is_same_content
-            or state.confirmed_hash in (self.payload_hash, *self.other_hashes)
-        )
+        held = {state.confirmed_hash, *(state.content_hash or "").split()}
+        wanted = (self.payload_hash, *(self.content_hash or "").split()[:1], *self.other_hashes)
+        return is_same_version or not held.isdisjoint(wanted)
 
 
 @dataclass(frozen=True, slots=True)

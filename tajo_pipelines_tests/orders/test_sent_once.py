@@ -109,7 +109,8 @@ def test_a_call_that_never_connected_is_repeated_at_once(started):
     started.tick(ORDERS)
 
     assert len(fired(started)) == 1
-    assert started.sandbox.log[-1].path == started.sandbox.log[-2].path == LIVE
+    paths = [call.path for call in started.sandbox.log]
+    assert paths[paths.index(LIVE) + 1] == LIVE
 
 
 @pytest.mark.parametrize("trouble", ["allowance", "503", "permission"])

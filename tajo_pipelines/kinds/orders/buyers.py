@@ -6,6 +6,7 @@ mailable.
 
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from functools import partial
@@ -22,6 +23,7 @@ from tajo_pipelines.audience.step import FLAGS, Step, blocked_by_us, known_block
 from tajo_pipelines.audience.subscribing import subscribing_interval
 from tajo_pipelines.audience.write import call_brevo, write_of
 from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.brevo.models import Contact
 from tajo_pipelines.brevo.replies import Taken
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write, WriterContext
@@ -39,8 +41,10 @@ class Buyer:
     """An order's `progress`, once its buyer is known to be in Brevo."""
 
     seen_at: datetime
-    address: str | None = field(default=None, repr=False)
+    address: str = field(repr=False)
     """Their contact's address. It may be spelled otherwise, or be one that they left after opting out."""
+    contact_id: int | None
+    """None if Brevo has the contact and will not let us look it up."""
 
 
 def objection(order: DesiredOrder, view: CustomerContacts) -> str | None:
@@ -103,10 +107,12 @@ class Buyers:
             elif will_be_mailable(buyer, view) and now - since < patience:
                 results |= dict.fromkeys(order_ids, _NOT_MAILABLE)
             elif view.here and view.here.snapshot:
-                ready |= dict.fromkeys(order_ids, Buyer(now, view.spelling))
+                ready |= dict.fromkeys(
+                    order_ids, Buyer(now, view.spelling or "", view.here.snapshot.contact_id)
+                )
             elif is_left_behind(order, view):
-                if address := self._address_of_own_contact(view):
-                    ready |= dict.fromkeys(order_ids, Buyer(now, address))
+                if (own := self._own_contact(view)) and own.email:
+                    ready |= dict.fromkeys(order_ids, Buyer(now, own.email, own.id))
                 else:
                     results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, "contact_deleted"))
             elif view.here and view.here.state.address not in writes:
@@ -118,14 +124,19 @@ class Buyers:
 
     def send(self, write: Write) -> Answer:
         ids, account_id = [delivery.record_id for delivery in write.deliveries], self._connection.account_id
-        ready = dict.fromkeys(ids, Buyer(self._connection.sync.clock.now(), write.request.body["email"]))
+        client, address = self._connection.brevo, write.request.body["email"]
+        buyer = partial(Buyer, self._connection.sync.clock.now(), address)
         try:
-            after = call_brevo(self._connection.brevo, write.request)
+            after = call_brevo(client, write.request)
         except Taken:
             # The contact exists, even if Brevo will not let us look it up.
-            return Answer(progress=ready, is_refused=True)
+            theirs = None
+            with suppress(Rejected):
+                theirs = brevo.get(client, address, "email_id")
+            return Answer(progress=dict.fromkeys(ids, buyer(theirs.id if theirs else None)), is_refused=True)
         except Rejected as refusal:
             return Answer(dict.fromkeys(ids, Result.rejected(refusal)), is_refused=True)
+        ready = dict.fromkeys(ids, buyer(after.contact_id))
         return Answer(progress=ready, saves=[lambda tx: contacts.replace(tx, account_id, after)])
 
     def _patience(self) -> timedelta:
@@ -135,8 +146,7 @@ class Buyers:
         # A little less, so that a tick which starts a moment early does not add a whole interval.
         return interval * (_INTERVALS_TO_WAIT - 0.1) if interval else timedelta(0)
 
-    def _address_of_own_contact(self, view: CustomerContacts) -> str | None:
-        """Ask Brevo for the address of the buyer's own contact. State has only its hash."""
+    def _own_contact(self, view: CustomerContacts) -> Contact | None:
+        """Ask Brevo for the buyer's own contact. State has only the hash of its address."""
         own = view.own.snapshot if view.own else None
-        contact = own and brevo.get(self._connection.brevo, own.contact_id, "contact_id")
-        return contact.email if contact else None
+        return brevo.get(self._connection.brevo, own.contact_id, "contact_id") if own else None

@@ -12,6 +12,7 @@ from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.differences import CONTACT_DELETED, HELD_BACK
 from tajo_pipelines.audience.directory import Listing
 from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
 from tajo_pipelines.brevo.permissions import (
@@ -35,6 +36,7 @@ from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.events.live_test import try_events
 from tajo_pipelines.kinds.orders import switched_on
+from tajo_pipelines.kinds.orders.doubts import Doubts
 from tajo_pipelines.kinds.orders.events import events_of, since_switched_on
 from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
 from tajo_pipelines.kinds.orders.forecast import forecast
@@ -189,6 +191,13 @@ class Orders(Kind[OrdersRule, Any]):
 
     def writer(self, rule: OrdersRule, context: WriterContext) -> OrdersAndEventsWriter:
         return OrdersAndEventsWriter(rule, context)
+
+    def before_writes(self, rule: OrdersRule, context: WriterContext) -> None:
+        Doubts(context.connection, context.scope).look_for_lost(context.lease)
+        block_those_made_by_orders(context)
+
+    def after_writes(self, rule: OrdersRule, context: WriterContext) -> None:
+        block_those_made_by_orders(context)
 
     def seconds_to_write(
         self, rule: OrdersRule, connection: Connection, node: Node, *, in_bulk: bool

@@ -15,7 +15,7 @@ from tajo_pipelines.brevo.client import number
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.items import Delivery, Item, fingerprint, payload_hash
 from tajo_pipelines.events.event import Event
-from tajo_pipelines.kinds.orders.receipts import summary_of
+from tajo_pipelines.kinds.orders.receipts import contents_of, summary_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Line, Order
 from tajo_pipelines.shopify.ids import short_id
@@ -110,8 +110,7 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
     respelled = [
         payload | {"identifiers": {"email_id": other}} for other in spellings(email) if other != email
     ]
-    # An entry belongs to a contact, and stays with it when the customer's address changes.
-    content = fingerprint(payload | {"identifiers": order.customer.id if order.customer else email})
+    content, same_contents = _content_hashes(order, payload, email)
     payload["updatedAt"] = stamp(order.updated_at)
     desired = DesiredOrder(
         created_at=order.created_at,
@@ -129,9 +128,26 @@ def map_order(rule: OrdersRule, order: Order) -> Item[DesiredOrder]:
         filtered,
         summary=summary,
         content_hash=content,
-        other_hashes=tuple(payload_hash(None, order.currency_code, other) for other in respelled),
+        other_hashes=(
+            *(payload_hash(None, order.currency_code, other) for other in respelled),
+            *same_contents,
+        ),
         is_corrected_anyway=not order.test,
     )
+
+
+def _content_hashes(order: Order, payload: dict[str, Any], email: str) -> tuple[str, tuple[str, ...]]:
+    """The order's `content_hash`, and the other hashes in state which show that Brevo has this content.
+
+    An entry belongs to a contact. It stays there when the customer's address changes, and when the order
+    loses its customer. An entry that was read from Brevo does not name a customer, so any buyer matches it.
+    """
+    own = fingerprint(payload | {"identifiers": order.customer.id if order.customer else email})
+    of_anyone = contents_of(payload)
+    of_a_customer = f"customer:{of_anyone}"
+    if order.customer:
+        return f"{own} {of_a_customer}", (of_anyone,)
+    return own, (of_anyone, of_a_customer)
 
 
 def kept_quantities(order: Order) -> dict[str, int]:

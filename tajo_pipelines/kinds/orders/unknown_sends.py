@@ -21,7 +21,12 @@ from tajo_pipelines.engine.mapping import NO_TIME
 from tajo_pipelines.engine.writer import Answer, Plan, SaveState, WriterContext
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
-from tajo_pipelines.kinds.orders.receipts import newest_entries, summary_of_entry, version_in
+from tajo_pipelines.kinds.orders.receipts import (
+    contents_of_entry,
+    newest_entries,
+    summary_of_entry,
+    version_in,
+)
 from tajo_pipelines.shopify.ids import is_short_id
 from tajo_pipelines.state import accounts, bookmarks, ledger, records
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
@@ -175,7 +180,7 @@ def _as_sent(record_id: str, entry: StoredOrder, state: RecordState | None) -> R
         settled_hash="" if state is None or state.settled_hash else None,
         confirmed_hash=OVERWRITTEN,
         summary=summary_of_entry(entry),
-        content_hash=None,
+        content_hash=contents_of_entry(entry),
         written_at=entry.updated_at,
         receipt=None,
     )

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import Any
 
+from tajo_pipelines.audience.addresses import normal_address
+from tajo_pipelines.audience.order_contacts import WATCH_FOR
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.engine.failures import IN_DOUBT
@@ -17,9 +20,12 @@ from tajo_pipelines.kinds.orders.mapping import DesiredOrder, is_live
 from tajo_pipelines.kinds.orders.receipts import receipt_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
-from tajo_pipelines.state import cursors
+from tajo_pipelines.shopify.ids import short_id
+from tajo_pipelines.state import cursors, order_recipients
+from tajo_pipelines.state.order_recipients import Recipient
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.schema import Tx
 
 Orders = Sequence[Delivery[DesiredOrder]]
 
@@ -66,7 +72,7 @@ class OrdersWriter:
         if live:
             group = live[: room.records_at(self._connection.brevo.pacer.recall(brevo.LIVE_ORDERS))]
             return self._plan_buyers(group, len(todo), now, are_live=True) or Plan(
-                writes=[Write([order], LIVE) for order in group]
+                writes=[self._write([order], LIVE) for order in group]
             )
         if doubted and (looking := self._doubts.plan(doubted)):
             return looking
@@ -91,7 +97,9 @@ class OrdersWriter:
         fresh = [delivery for delivery in history if not delivery.was_rejected]
         orders, search = (fresh, self._search) if fresh else (history, self._search_of_refused)
         batch = orders[: how_many_fit(orders[: search.size])]
-        return self._plan_buyers(batch, len(history), now) or Plan(writes=[Write(batch, HISTORY, search)])
+        return self._plan_buyers(batch, len(history), now) or Plan(
+            writes=[self._write(batch, HISTORY, search)]
+        )
 
     def _plan_buyers(
         self, orders: Orders, in_hand: int, now: datetime, *, are_live: bool = False
@@ -106,6 +114,31 @@ class OrdersWriter:
             order for order in orders if order.progress is None or now - order.progress.seen_at > lifetime
         ]
         return self._buyers.plan(unsure, in_hand // 2, are_live=are_live) if unsure else None
+
+    def _write(self, orders: Orders, action: str, search: Search | None = None) -> Write:
+        """Reserving the write records whom each order is meant for, in case Brevo makes another contact."""
+        account_id, hasher = self._connection.account_id, self._sync.db.hasher
+        recipients: list[Recipient] = []
+
+        def claim(tx: Tx) -> bool:
+            now = self._connection.brevo_time()
+            recipients[:] = [
+                Recipient(
+                    hasher(normal_address(order.progress.address)),
+                    short_id(order.record_id),
+                    now,
+                    order.item.updated_at.replace(microsecond=0),
+                    order.progress.contact_id,
+                    now + WATCH_FOR,
+                )
+                for order in orders
+                if order.progress.contact_id
+            ]
+            order_recipients.add(tx, account_id, recipients)
+            return True
+
+        undo = partial(order_recipients.remove, account_id=account_id, recipients=recipients)
+        return Write(orders, action, search, claim=claim, undo=undo)
 
     def _send_live(self, order: Delivery[DesiredOrder]) -> Answer:
         try:
@@ -128,8 +161,7 @@ class OrdersWriter:
 
 
 def _payload(order: Delivery[DesiredOrder]) -> dict[str, Any]:
-    address, payload = order.progress.address, order.item.desired.payload
-    return payload | {"identifiers": {"email_id": address}} if address else payload
+    return order.item.desired.payload | {"identifiers": {"email_id": order.progress.address}}
 
 
 def _accepted(order: Delivery[DesiredOrder]) -> Result:
