@@ -91,6 +91,7 @@ def last_holder(connection: Connection, address: str) -> str | None:
 
 def is_erased(connection: Connection, address: str) -> bool:
     db = connection.sync.db
-    marks = tombstones.of_addresses(db.hasher, connection.shop.id, map(db.hasher, spellings(address)))
+    hashes = [db.hasher(spelling) for spelling in spellings(address)]
+    marks = tombstones.of_addresses(db.hasher, connection.shop.id, hashes)
     with db.read() as tx:
         return bool(tombstones.among(tx, marks))
