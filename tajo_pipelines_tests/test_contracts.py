@@ -109,6 +109,7 @@ def trade(world):
 def sell_and_ship(world):
     shop = world.shop
     shop.seed(products=8, checkouts=4)
+    shop.has_password = True
     shelves = [shop.add_collection(f"Shelf {number}") for number in range(11)]
     mug = shop.add_product(variants=26, collection_ids=shelves)
     buyer = shop.add_customer("buyer@example.com")

@@ -19,6 +19,8 @@ CONSENT = Source(
     may_round_to_days=True,
     fields=f"id updatedAt {EMAIL_FIELDS} defaultPhoneNumber {{ {SMS_CONSENT_FIELDS} }}",
 )
+MERELY_MISSING = "merely_missing"
+"""The note of a customer who lacks an address or a phone, and has said no to nothing."""
 
 
 def email_consent(email: Email | None, *, require_double_opt_in: bool) -> Consent:
@@ -40,7 +42,8 @@ def consent_in(customer: Node, *, require_double_opt_in: bool, prefers_newest: b
     email = customer.get("defaultEmailAddress") or {}
     sms = (customer.get("defaultPhoneNumber") or {}).get("smsMarketingConsent") or {}
     if not email or email.get("validFormat") is False:
-        return DesiredContact(customer["id"])
+        is_missing = not email and sms.get("state") != "UNSUBSCRIBED"
+        return DesiredContact(customer["id"], note=MERELY_MISSING if is_missing else None)
     strict = require_double_opt_in
     by_email = consent_of(
         email.get("marketingState"), email.get("marketingOptInLevel"), require_double_opt_in=strict
@@ -50,8 +53,15 @@ def consent_in(customer: Node, *, require_double_opt_in: bool, prefers_newest: b
         "email": Stated(by_email, updated_at(email, "marketingUpdatedAt")),
         "sms": Stated(by_sms, updated_at(sms)),
     }
+    note = MERELY_MISSING if by_email is Consent.GIVEN and not customer.get("defaultPhoneNumber") else None
     return DesiredContact(
-        customer["id"], address_of(customer), by_email, by_sms, stated=stated, prefers_newest=prefers_newest
+        customer["id"],
+        address_of(customer),
+        by_email,
+        by_sms,
+        note=note,
+        stated=stated,
+        prefers_newest=prefers_newest,
     )
 
 

@@ -17,7 +17,7 @@ _PANELS = {
     "Set up": ("init", "doctor", "preview", "publish"),
     "Run": ("up", "listen", "tick", "backfill", "reconcile"),
     "See what happened": ("status", "check", "records", "explain"),
-    "Put things right": ("pause", "retry", "recover", "erase", "state"),
+    "Put things right": ("pause", "retry", "accept", "recover", "erase", "state"),
 }
 
 app = typer.Typer(

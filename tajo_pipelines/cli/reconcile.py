@@ -23,10 +23,18 @@ def command(
         progress = launch.sweep(sync, repair=repair)
     if as_json:
         shown = progress.model_dump(include={"began_at", "finished_at", "compared", "total", "differences"})
-        show_json({"sync": name, "repair": repair, **shown, "unrepaired": progress.unrepaired})
+        show_json(
+            {
+                "sync": name,
+                "repair": repair,
+                **shown,
+                "unrepaired": progress.unrepaired,
+                "held": progress.held,
+            }
+        )
     else:
         show_sweep(name, progress)
-    if progress.unrepaired or not progress.finished_at:
+    if progress.unrepaired or progress.held or not progress.finished_at:
         raise typer.Exit(1)
 
 
@@ -48,6 +56,11 @@ def show_sweep(name: str, progress: "SweepProgress") -> None:
         show_table(("Difference", "Found", "Repaired", "For example"), rows)
     if not progress.finished_at:
         say("The sweep stopped at its budget. Run it again to go on.", "yellow")
+    elif progress.held:
+        say(
+            f"Too much is missing from Shopify, so it is held back. See `tajo accept {name} --dry-run`.",
+            "red",
+        )
     elif not progress.unrepaired:
         say("Nothing is left to repair.", "green")
     elif progress.is_repairing:

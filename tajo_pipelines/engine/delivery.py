@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from tajo_pipelines.brevo import contacts as brevo
+from tajo_pipelines.engine.absences import HELD, AbsenceGuard
 from tajo_pipelines.engine.backlog import Backlog
 from tajo_pipelines.engine.budget import Budget, spent
 from tajo_pipelines.engine.failures import FailingRecords, broken_sync
@@ -56,7 +57,7 @@ def deliver(
     try:
         _before_writes(run, flow, context)
         for chunk in attempts.each(work):
-            backlog.add(chunk, attempts.call(_skip_unchanged, run, flow, ledger, chunk))
+            backlog.add(chunk, attempts.call(_sift, run, flow, ledger, chunk))
             if chunk.has_more and backlog.can_fill_up:
                 continue
             while backlog.is_open:
@@ -64,7 +65,7 @@ def deliver(
                     run.require_unpaused()
                     meanwhile(False)
                     for first in () if backlog.has_started else urgent():
-                        backlog.add(first, _skip_unchanged(run, flow, ledger, first), is_urgent=True)
+                        backlog.add(first, _sift(run, flow, ledger, first), is_urgent=True)
                     waves.show_progress()
                     if todo := _next_round(backlog, failing, attempts.number, run.budget):
                         plan = writer.plan(todo, _room(run))
@@ -109,6 +110,21 @@ def _before_writes(run: ActiveRun, flow: Flow[Any, Any], context: WriterContext)
         flow.before_writes(run.sync.rule, context)
     except (Retry, Rejected) as error:
         run.log.warning("Earlier writes cannot be checked now. %s", error)
+
+
+def _sift(run: ActiveRun, flow: Flow[Any, Any], ledger: Ledger, chunk: Chunk) -> list[Delivery[Any]]:
+    """Settle the records that need no call, and hold back what the guard against mass removal says to."""
+    deliveries = _skip_unchanged(run, flow, ledger, chunk)
+    held = AbsenceGuard(run.sync, run.lease, run.scope).held_fields(deliveries, chunk.long_read)
+    waiting = {n: d for n, d in enumerate(deliveries) if d.record_id in held and not d.result}
+    kept = [
+        replace(d, item=item)
+        if (item := flow.keeping(d.item, held[d.record_id]))
+        else replace(d, item=replace(d.item, filtered=HELD), is_forced=False)
+        for d in waiting.values()
+    ]
+    again = dict(zip(waiting, ledger.skip_unchanged(kept), strict=True))
+    return [again.get(number, delivery) for number, delivery in enumerate(deliveries)]
 
 
 def _skip_unchanged(

@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.absences import HELD
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.flow import Flow
 from tajo_pipelines.engine.items import Forecast, Forecaster, Item
@@ -65,6 +66,8 @@ class Explainer:
 
     def about(self, record_id: str) -> Story:
         story = self._about(record_id)
+        if story.last and story.last.reason == HELD and story.reason != "in_step":
+            story.reason, (story.why, story.fix) = HELD, message_for(HELD, self._reasons, self.sync.name)
         with self.sync.db.read() as tx:
             parts = records.parts_of(tx, self._scope, [record_id])
         story.history += [

@@ -40,6 +40,10 @@ class Flow(ABC, Generic[R, D]):
         """
         return list(items)
 
+    def keeping(self, item: Item[D], fields: frozenset[str]) -> Item[D] | None:
+        """The item, changed to leave these missing fields as they are in Brevo. None holds all of it back."""
+        return None
+
     @abstractmethod
     def writer(self, rule: R, context: WriterContext) -> Writer[D]: ...
 

@@ -5,13 +5,12 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from tajo_pipelines.engine import announced, deletions
+from tajo_pipelines.engine import announced
 from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.mapping import read_by_ids
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.shopify.ids import is_part
-from tajo_pipelines.state import inbox, records
+from tajo_pipelines.state import inbox
 from tajo_pipelines.state.inbox import Entry, Task
 from tajo_pipelines.state.schema import slices
 
@@ -42,7 +41,7 @@ class InboxWork:
     def _chunks(self, entries: Sequence[Entry]) -> Iterator[Chunk]:
         """The inbox's records.
 
-        Deletions go last and together, so that the limit on mass deletion counts them all.
+        Deletions go last and together, so that the guard against mass removal counts them all.
         """
         gone: list[Entry] = []
         first_read_at = None
@@ -54,50 +53,24 @@ class InboxWork:
             yield self._chunk([entry for entry in some if entry.record_id in present], items, read_at)
         if gone and first_read_at:
             items = self._deleted([entry.record_id for entry in gone])
-            yield self._chunk(gone, items, first_read_at, deleted=_count_wholes(items))
+            yield self._chunk(gone, items, first_read_at)
 
     def _deleted(self, record_ids: Sequence[str]) -> list[Item[Any]]:
         run, sync = self._run, self._sync
         states = run.connect().record_states(record_ids)
-        items = [
+        return [
             item
             for item in sync.kind.map_gone(sync.rule, run.connect(), list(states.values()))
             if item.record_id not in states or states[item.record_id].settled_hash != item.payload_hash
         ]
-        if not (count := _count_wholes(items)):
-            return items
-        with run.lease.write() as tx:
-            before, known = deletions.get(tx, sync.name), records.count_wholes(tx, run.scope)
-            if deletions.is_plausible(before.applied + count, known, sync.rule.sweep.max_vanished_share):
-                return items
-            deletions.save(tx, sync.name, before.model_copy(update={"held_at": sync.clock.now()}))
-        run.log.warning(
-            "Too many %s are gone at once. A sweep will judge that within the hour.", sync.source.name
-        )
-        return []
 
-    def _chunk(
-        self, entries: Sequence[Entry], items: Sequence[Item[Any]], read_at: datetime, deleted: int = 0
-    ) -> Chunk:
+    def _chunk(self, entries: Sequence[Entry], items: Sequence[Item[Any]], read_at: datetime) -> Chunk:
         self._taken.update(entries)
         self._run.report.read += len(items)
-        return Chunk(deliveries_of(items, read_at), partial(self._done, entries, deleted))
+        return Chunk(deliveries_of(items, read_at), partial(self._done, entries))
 
-    def _done(self, entries: Sequence[Entry], deleted: int, _results: Mapping[str, Result]) -> None:
-        """Take settled entries out of the inbox.
-
-        Deletions are counted only now, so that a failed run counts none twice.
-        """
+    def _done(self, entries: Sequence[Entry], _results: Mapping[str, Result]) -> None:
         with self._run.lease.write() as tx:
             inbox.remove(tx, entries)
-            if deleted:
-                before = deletions.get(tx, self._sync.name)
-                deletions.save(
-                    tx, self._sync.name, before.model_copy(update={"applied": before.applied + deleted})
-                )
             announced.note_heard(tx, self._sync.name, [entry.received_at for entry in entries])
         self._taken.difference_update(entries)
-
-
-def _count_wholes(items: Sequence[Item[Any]]) -> int:
-    return sum(not is_part(item.record_id) for item in items)

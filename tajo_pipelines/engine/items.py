@@ -80,7 +80,9 @@ class Item(Generic[D]):
     look_again_at: datetime | None = None
     """When a scheduled run should read it by id, because it awaits a change that moves no timestamp."""
     fields: frozenset[str] = frozenset()
-    """The optional fields that the payload sets. A later write clears those that it no longer has."""
+    """What it gives Brevo that a later version can take away, such as an attribute or a picture."""
+    missing: frozenset[str] = frozenset()
+    """The fields that it lacks only because Shopify gave nothing. See `absences`."""
 
     def filter_for(self, state: RecordState | None) -> str | None:
         is_in_brevo = state is not None and state.written_at is not None
@@ -137,6 +139,8 @@ class Chunk:
     """Called instead, with the results so far, if the run stops before that."""
     has_more: bool = False
     """True if the next chunk is ready. This one may then wait for it, so that bulk calls are full."""
+    long_read: str = ""
+    """Names the read of many chunks that this is part of. Its absences are counted together, at its end."""
 
 
 def deliveries_of(

@@ -95,6 +95,10 @@ class Kind(Flow[R, D]):
         """What Brevo should hold for records that Shopify has deleted. Nothing, if Brevo cannot be told."""
         return []
 
+    def absence_in_words(self, field: str) -> str:
+        """What follows "12 of 30" when that many records lack this field of their `Item`."""
+        return f"records have lost their {field}"
+
     def updates_in_bulk(self, tx: Tx, rule: R, account_id: str) -> bool:
         """Whether records that Brevo has already can take its bulk route too."""
         return False

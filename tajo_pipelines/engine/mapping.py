@@ -1,7 +1,7 @@
 """Mapping Shopify's records one by one, so that a record which cannot be mapped is rejected alone."""
 
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
@@ -45,12 +45,22 @@ def _fit_one(flow: Flow[Any, Any], connection: Connection, item: Item[Any]) -> I
 def read_by_ids(
     connection: Connection, flow: Flow[Any, Any], record_ids: Sequence[str], *, with_parts: bool = False
 ) -> tuple[list[Item[Any]], datetime]:
-    """Those of the records that Shopify still has, as they are now, and when the read began."""
-    wholes, asked = list(dict.fromkeys(map(whole_of, record_ids))), set(record_ids)
-    pages = [connection.reader.by_ids(ids) for ids in slices(wholes, 250)]
+    """Those of the records that Shopify still has, as they are now, and when the read began.
+
+    A record that cannot be mapped stands in for its parts. Use `gone_among` to tell what is gone.
+    """
+    wholes, asked = dict.fromkeys(map(whole_of, record_ids)), set(record_ids)
+    pages = [connection.reader.by_ids(ids) for ids in slices(list(wholes), 250)]
     nodes = [node for page in pages for node in page.nodes]
     items = flow.with_parts(connection.sync.rule, connection, map_and_fit(flow, connection, nodes))
+    asked |= {item.record_id for item in items if item.rejection and item.record_id in wholes}
     return [item for item in items if with_parts or item.record_id in asked], pages[0].read_at
+
+
+def gone_among(record_ids: Iterable[str], items: Sequence[Item[Any]]) -> list[str]:
+    """The ids that a read by id did not give. The parts of a rejected record are unknown, and not gone."""
+    present, rejected = {i.record_id for i in items}, {i.record_id for i in items if i.rejection}
+    return sorted(id_ for id_ in record_ids if id_ not in present and whole_of(id_) not in rejected)
 
 
 def map_part(record_id: str, at: datetime, mapping: Callable[[], Item[Any]]) -> Item[Any]:

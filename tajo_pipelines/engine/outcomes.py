@@ -91,9 +91,12 @@ def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> Recor
         # A filter can stop applying while the payload stays the same. The record must then be planned again.
         is_filtered = result.outcome is Outcome.FILTERED and result.reason == item.filtered
         settled, waiting_since = fingerprint(item.filtered) if is_filtered else item.payload_hash, None
-    fields = item.fields
-    if result.outcome is not Outcome.DELIVERED:
-        fields = fields.union((before.fields or "").split())
+    if result.outcome in _IN_BREVO:
+        fields = item.fields
+    elif _brevo_decided(delivery, result):
+        fields = frozenset()
+    else:
+        fields = item.fields | before.field_names
     return RecordState(
         record_id=item.record_id,
         updated_at=item.updated_at,
@@ -120,6 +123,9 @@ def _look_again_at(delivery: Delivery[Any], result: Result, before: RecordState)
     if result.outcome is Outcome.PENDING:
         # If the run dies now, nothing else would bring the record back.
         return delivery.item.look_again_at or before.look_again_at
+    if delivery.item.rejection:
+        # It could not be read, so what it waits for is unknown. The watch goes on.
+        return before.look_again_at and delivery.read_at
     return None if _brevo_decided(delivery, result) else delivery.item.look_again_at
 
 

@@ -31,6 +31,11 @@ REASONS = {
     "kept_changing": ReasonMessage(
         "The contact kept changing while it was written.", "Run `tajo retry {sync}`."
     ),
+    "absence_held": ReasonMessage(
+        "It, or one of its values, is missing from Shopify, as are many others. That may be a bad read, so "
+        "Brevo keeps what it has.",
+        "If they really are gone, run `tajo accept {sync}`. `tajo status` says what is missing.",
+    ),
     "refused": ReasonMessage("Brevo refused this record.", RETRY),
     "in_step": ReasonMessage("Brevo is up to date for this record."),
     "confirmed": ReasonMessage("It was sent, and has been read back from Brevo."),

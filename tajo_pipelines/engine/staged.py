@@ -3,12 +3,15 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
 
 from tajo_pipelines.engine import lanes
+from tajo_pipelines.engine.absence_work import released
+from tajo_pipelines.engine.absences import AbsenceGuard
 from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
 from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.mapping import fit_each, read_by_ids
+from tajo_pipelines.engine.mapping import fit_each, gone_among, read_by_ids
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused, Stop
 from tajo_pipelines.shopify.source import Node
@@ -18,6 +21,8 @@ from tajo_pipelines.state.runs import Lane, Staged
 from tajo_pipelines.state.staging import Batch
 
 _MOST_BY_ID = 1_000
+# A watched record that Shopify does not give may be a bad read, so it is asked for this much longer.
+_MISSING_FOR = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -70,17 +75,20 @@ class StagedWork:
         self._read = read
         self._next = 0
         self._by_id: set[str] = set()
-        if run.lane is Lane.SCHEDULED:
-            with run.sync.db.read() as tx:
+        with run.sync.db.read() as tx:
+            self._is_resumed = cursors.get(tx, run.sync.name, run.lane).scan is not None
+            if run.lane is Lane.SCHEDULED:
                 self._by_id.update(
                     records.waiting(tx, run.scope, _MOST_BY_ID),
                     records.due_for_a_look(tx, run.scope, run.sync.clock.now(), _MOST_BY_ID),
                 )
 
     def chunks(self) -> Iterator[Chunk]:
-        """The batches, and then the records that were put off or are watched, if the batches lack them."""
+        """The batches, the records that were put off or are watched, and the absences that may go now."""
         run, staged = self._run, self._read.staged
-        kind = staged.sync.kind
+        kind, is_whole = staged.sync.kind, staged.summary.is_whole or staged.summary.is_test_batch
+        is_short = is_whole and staged.summary.batches == 1 and not self._is_resumed
+        long_read = "" if is_short else run.lane.value
         while self._next < staged.summary.batches:
             batch, connection = staged.load(self._next), run.connect()
             fitted = fit_each(kind, connection, self._read.map_page(batch.nodes))
@@ -90,15 +98,30 @@ class StagedWork:
             self._by_id -= {item.record_id for item in items}
             run.report.read += len(items) - len(fitted)
             has_more = self._next < staged.summary.batches or bool(self._by_id)
-            yield Chunk(deliveries_of(items, batch.read_at), advance, has_more=has_more)
+            yield Chunk(deliveries_of(items, batch.read_at), advance, has_more=has_more, long_read=long_read)
         if self._by_id:
             items, read_at = read_by_ids(run.connect(), kind, sorted(self._by_id), with_parts=True)
-            if gone := sorted(self._by_id - {item.record_id for item in items}):
-                with run.lease.write() as tx:
-                    records.change(tx, run.scope, gone, look_again_at=None)
+            self._keep_watching(items, read_at)
             self._by_id.clear()
             run.report.read += len(items)
             yield Chunk(deliveries_of(items, read_at))
+        if is_whole:
+            AbsenceGuard(run.sync, run.lease, run.scope).end_read(run.lane.value)
+        yield from released(run, staged.sync)
+
+    def _keep_watching(self, items: Sequence[Item[Any]], read_at: datetime) -> None:
+        """Send the watched records that the read did not give to the back of the line, or give them up."""
+        run = self._run
+        unseen = sorted(self._by_id - {item.record_id for item in items})
+        with run.lease.write() as tx:
+            watched = {
+                id_: s for id_, s in records.get_many(tx, run.scope, unseen).items() if s.look_again_at
+            }
+            ended = [
+                id_ for id_ in gone_among(watched, items) if watched[id_].read_at < read_at - _MISSING_FOR
+            ]
+            records.change(tx, run.scope, list(watched), look_again_at=read_at)
+            records.change(tx, run.scope, ended, look_again_at=None)
 
     def _advance(self, number: int, cursor: Cursor | None, _results: Mapping[str, Result]) -> None:
         run, staged, report = self._run, self._read.staged, self._run.report

@@ -9,17 +9,17 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from tajo_pipelines.engine import deletions
+from tajo_pipelines.engine.absences import HELD
 from tajo_pipelines.engine.budget import Budget
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.flow import Flow
 from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.engine.mapping import map_and_fit, read_by_ids
-from tajo_pipelines.errors import Stop, Unreadable
+from tajo_pipelines.errors import Unreadable
 from tajo_pipelines.shopify.replies import CursorRefused
 from tajo_pipelines.shopify.source import Node, Page
-from tajo_pipelines.state import bookmarks, ledger, records, sweep_results
+from tajo_pipelines.state import absences, bookmarks, ledger, records, sweep_results
 from tajo_pipelines.state.records import Outcome, RecordScope, RecordState
 from tajo_pipelines.state.schema import Tx
 
@@ -45,7 +45,8 @@ MISSING = Difference("missing")
 DRIFTED = Difference("drifted")
 REJECTED = Difference("rejected", is_harmless=True)
 WAITING = Difference("waiting", is_harmless=True)
-COMMON_DIFFERENCES = (MISSING, DRIFTED, REJECTED, WAITING)
+ABSENCE_HELD = Difference(HELD, is_harmless=True, is_ours_to_repair=False)
+COMMON_DIFFERENCES = (MISSING, DRIFTED, REJECTED, WAITING, ABSENCE_HELD)
 
 Differences = Mapping[str, Difference | None]
 """By record. None means that it was compared and found right."""
@@ -72,10 +73,13 @@ class SweepProgress(BaseModel):
     total: int | None = None
     differences: dict[str, Found] = Field(default_factory=dict)
     harmless: list[str] = Field(default_factory=list)
-    stopped: str | None = None
-    """Why it refused to go on."""
     note: str | None = None
     """Why it compared nothing, or less than a person might expect."""
+
+    @property
+    def held(self) -> int:
+        """How many records the guard against mass removal was holding back at the end."""
+        return self.differences[HELD].found if HELD in self.differences else 0
 
     @property
     def unrepaired(self) -> dict[str, int]:
@@ -112,12 +116,7 @@ class Sweep:
         with lease.write() as tx:
             saved = bookmarks.get(tx, self.scope, PROGRESS, SweepProgress)
             self.previous = bookmarks.get(tx, sync.name, LAST_FINISHED, SweepProgress)
-            if (
-                saved is None
-                or saved.finished_at
-                or saved.stopped
-                or now - saved.touched_at > _ABANDONED_AFTER
-            ):
+            if saved is None or saved.finished_at or now - saved.touched_at > _ABANDONED_AFTER:
                 sweep_results.clear(tx, self.scope)
                 saved = SweepProgress(began_at=now, touched_at=now, is_repairing=lease.name == sync.name)
         saved.harmless = [difference.name for difference in differences if difference.is_harmless]
@@ -197,25 +196,6 @@ class Sweep:
             )
             ledger.close(tx, self.sync.name, record_ids, self.sync.clock.now())
 
-    def require_plausible(self, gone: Difference, spared: str) -> None:
-        """Stop if too many records have vanished at once. A fault at Shopify would look just the same."""
-        with self.lease.write() as tx:
-            count, _ = sweep_results.tally(tx, self.scope).get(gone.name, (0, 0))
-            count += deletions.get(tx, self.sync.name).applied if count else 0
-            known = count + self.progress.compared
-            if deletions.is_plausible(count, known, self.sync.rule.sweep.max_vanished_share):
-                return
-            refusal = Stop(
-                "too_many_vanished",
-                f"{count:,} of {known:,} {self.sync.source.name} are gone from Shopify at once, "
-                f"so none was {spared}.",
-                "If they really were deleted, raise sweep.max_vanished_share and run "
-                f"`tajo reconcile {self.sync.name} --repair`.",
-            )
-            self.progress.stopped = str(refusal)
-            self.summarize(tx)
-        raise refusal
-
     def with_difference(self, difference: Difference) -> Iterator[tuple[dict[str, RecordState], datetime]]:
         """Walk through the records in which an earlier phase found this difference, if the sweep repairs.
 
@@ -254,9 +234,18 @@ class Sweep:
         """
         items = items if self.progress.is_repairing else ()
         note = functools.partial(self._note_results, differences, {item.record_id for item in items})
-        return Chunk(deliveries_of(items, read_at, is_forced=is_forced), advance=note, on_stop=note)
+        return Chunk(
+            deliveries_of(items, read_at, is_forced=is_forced), advance=note, on_stop=note, long_read=PROGRESS
+        )
 
-    def summarize(self, tx: Tx) -> None:
+    def note_unmended(self, results: Mapping[str, Result]) -> None:
+        """Take the results of repairs that were held until the end of the sweep."""
+        with self.lease.write() as tx:
+            sweep_results.note_unrepaired(
+                tx, self.scope, [i for i, r in results.items() if not _is_mended(r)]
+            )
+
+    def _summarize(self, tx: Tx) -> None:
         self.progress.differences = {
             name: Found(
                 found=found,
@@ -270,11 +259,13 @@ class Sweep:
     def close(self, *, is_finished: bool) -> SweepProgress:
         self.progress.finished_at = self.sync.clock.now() if is_finished else None
         with self.lease.write() as tx:
-            self.summarize(tx)
+            if is_finished and self.progress.is_repairing:
+                held = absences.held_records(tx, self.record_scope)
+                sweep_results.note(tx, self.scope, dict.fromkeys(held, ABSENCE_HELD.name))
+            self._summarize(tx)
             if is_finished:
                 sweep_results.clear(tx, self.scope)
                 bookmarks.save(tx, self.scope, LAST_FINISHED, self.progress)
-                deletions.clear(tx, self.scope)
         return self.progress
 
     def _note_results(self, differences: Differences, sent: set[str], results: Mapping[str, Result]) -> None:

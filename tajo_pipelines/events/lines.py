@@ -7,12 +7,13 @@ from tajo_pipelines.brevo.client import number
 from tajo_pipelines.rules.links import link_to
 from tajo_pipelines.shopify.ids import short_id
 from tajo_pipelines.shopify.models import IMAGE_FIELDS, Image, Reference
+from tajo_pipelines.shopify.product_links import LINK_FIELDS
 from tajo_pipelines.shopify.source import Model
 
 PRICE_FIELDS = "presentmentMoney { amount currencyCode }"
 LINE_FIELDS = (
     f"title variantTitle sku quantity image {{ {IMAGE_FIELDS} }} "
-    "product { id handle onlineStoreUrl } variant { id }"
+    f"product {{ id {LINK_FIELDS} }} variant {{ id }}"
 )
 
 

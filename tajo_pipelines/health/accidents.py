@@ -50,6 +50,19 @@ def audience_intact(facts: Facts) -> Verdict:
     return Verdict(False, expected, actual, fix)
 
 
+def no_mass_absence(facts: Facts) -> Verdict:
+    """No large share of records has gone missing from Shopify, or lost a value, within a day."""
+    expected = f"At most {facts.sync.rule.sweep.max_vanished_share:.0%} lose the same thing in a day"
+    if not facts.mass_absences:
+        return Verdict(True, expected, "No removal is waiting for a person.")
+    found = " ".join(each.in_words(facts.sync.kind.absence_in_words) for each in facts.mass_absences)
+    fix = (
+        f"If that is right, run `tajo accept {facts.name}`. If not, mend the cause and run "
+        f"`tajo reconcile {facts.name} --repair`."
+    )
+    return Verdict(False, expected, f"{found} That may be a bad read, so Tajo is holding it back.", fix)
+
+
 def sent_once(facts: Facts) -> Verdict:
     """Nothing else is sending the same records: no second sync, and no run that state has forgotten."""
     expected = "One sync, whose state knows all that it sent"

@@ -21,6 +21,7 @@ _CHECKS: tuple[Check, ...] = (
     correctness.nobody_mailable_without_consent,
     accidents.consent_steady,
     accidents.audience_intact,
+    accidents.no_mass_absence,
     accidents.sent_once,
     correctness.rejection_rate,
     correctness.brevo_matches,
@@ -38,7 +39,7 @@ _ABOUT_CONSENT = (
 def checks_of(sync: Sync) -> list[Check]:
     left_out = [
         *_ABOUT_CONSENT * (not sync.kind.has_opt_outs),
-        *[accidents.sent_once] * (not sync.kind.is_appended),
+        accidents.no_mass_absence if sync.kind.is_appended else accidents.sent_once,
         *[webhooks.webhooks_arriving] * (not sync.kind.webhook_topics),
     ]
     return [check for check in _CHECKS if check not in left_out]

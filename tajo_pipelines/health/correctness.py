@@ -95,8 +95,6 @@ def brevo_matches(facts: Facts) -> Verdict:
     """The last sweep compared Brevo with Shopify, and left no difference that Tajo could repair."""
     expected, sweep = "0 differences left", facts.last_sweep
     fix = f"Run `tajo reconcile {facts.name} --repair`."
-    if sweep and sweep.stopped:
-        return Verdict(False, expected, sweep.stopped)
     if sweep and sweep.unrepaired:
         left = ", ".join(f"{count:,} {name}" for name, count in sweep.unrepaired.items())
         return Verdict(False, expected, f"The last sweep left {left}.", fix)

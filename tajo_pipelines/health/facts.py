@@ -6,7 +6,7 @@ from functools import cached_property
 
 from tajo_pipelines.audience import losses
 from tajo_pipelines.audience.opt_outs.timing import owner_of
-from tajo_pipelines.engine import announced, publication
+from tajo_pipelines.engine import absences, announced, publication
 from tajo_pipelines.engine.config import opt_out_scope, report_scope
 from tajo_pipelines.engine.counting import RECENT
 from tajo_pipelines.engine.failures import IN_DOUBT
@@ -110,14 +110,18 @@ class Facts:
 
     @cached_property
     def last_sweep(self) -> SweepProgress | None:
-        """The latest to have finished or refused to go on, whether it repaired or only reported."""
+        """The latest to have finished, whether it repaired or only reported."""
         saved = [
             bookmarks.get(self._tx, scope, name, SweepProgress)
             for scope in (self.name, report_scope(self.name))
             for name in (PROGRESS, LAST_FINISHED)
         ]
-        ended = [sweep for sweep in saved if sweep and (sweep.finished_at or sweep.stopped)]
+        ended = [sweep for sweep in saved if sweep and sweep.finished_at]
         return max(ended, key=lambda sweep: sweep.finished_at or sweep.touched_at, default=None)
+
+    @cached_property
+    def mass_absences(self) -> list[absences.MassAbsence]:
+        return absences.over_the_limit(self._tx, self.sync, self._scope)
 
     @cached_property
     def volumes(self) -> dict[int, int]:

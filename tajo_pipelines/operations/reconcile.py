@@ -1,11 +1,15 @@
 """The sweep, as a run."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from datetime import timedelta
 
-from tajo_pipelines.engine import deletions, lifecycle
+from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine.absence_work import released
+from tajo_pipelines.engine.absences import AbsenceGuard
 from tajo_pipelines.engine.config import report_scope
 from tajo_pipelines.engine.delivery import deliver
+from tajo_pipelines.engine.items import Chunk
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sweep import PROGRESS, Sweep, SweepProgress
@@ -44,7 +48,7 @@ def sweep(sync: Sync, run: ActiveRun, is_alive: Liveness) -> SweepProgress:
             opt_outs.taking_turns(run, is_alive, is_on=frame.progress.is_repairing) as turns,
             suppress(BudgetSpent),
         ):
-            deliver(run, sync.kind, lambda: sync.kind.sweep(sync.rule, frame), turns, is_sweep=True)
+            deliver(run, sync.kind, lambda: _work(sync, run, frame), turns, is_sweep=True)
             is_finished = True
         progress = frame.close(is_finished=is_finished)
         run.report.read = run.report.outcomes.total()
@@ -52,13 +56,21 @@ def sweep(sync: Sync, run: ActiveRun, is_alive: Liveness) -> SweepProgress:
     return progress
 
 
+def _work(sync: Sync, run: ActiveRun, frame: Sweep) -> Iterator[Chunk]:
+    """The kind's comparison, and then what it found missing, unless that is too much."""
+    yield from sync.kind.sweep(sync.rule, frame)
+    if frame.progress.is_repairing:
+        yield from released(run, sync, frame.progress.began_at, frame.note_unmended)
+        AbsenceGuard(sync, run.lease, run.scope).end_read(None)
+        yield from released(run, sync, then=frame.note_unmended)
+
+
 def is_due(sync: Sync) -> bool:
     with sync.db.read() as tx:
         if sync.refusal(syncs.get(tx, sync.name)):
             return False
         last = bookmarks.get(tx, sync.name, PROGRESS, SweepProgress)
-        held_at = deletions.get(tx, sync.name).held_at
-    if last is None or not (last.finished_at or last.stopped) or (held_at and held_at > last.began_at):
+    if last is None or not last.finished_at:
         return True
     # A start in the future means that the clock has been set back.
     return (

@@ -59,7 +59,7 @@ class HealthSettings(Section):
 class SweepSettings(Section):
     every_hours: Annotated[float, Field(gt=0, le=8_784)] = 24
     max_vanished_share: Share = 0.1
-    """Stop, and change nothing, when more than this share of the customers or products is gone at once."""
+    """Hold back, and ask a person, when more than this share of records is gone or loses a value in a day."""
     max_removed_share: Share = 0.25
     """Raise a finding when more than this share of a list is deleted or taken off it between two sweeps."""
     order_grace_seconds: Pause = 300

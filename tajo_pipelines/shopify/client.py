@@ -50,15 +50,22 @@ class ShopifyClient:
         self._token = token
         self._variables = shop.variables
         self._supervisor = supervisor
-        self._clock = clock
+        self.clock = clock
         self._bucket: _Bucket | None = None
         self._costs: dict[str, float] = {}
+        self._asked_once: dict[str, Reply] = {}
         self.answering_version = API_VERSION
         """A retired version does not fail: another answers in its place."""
         self.uses_deprecated = False
 
     def query(self, document: str, **variables: object) -> Reply:
         return with_quick_retries(lambda: self._query(document, variables), self._supervisor)
+
+    def query_once(self, document: str) -> Reply:
+        """For a fact about the shop that need not be asked again while this client lives."""
+        if document not in self._asked_once:
+            self._asked_once[document] = self.query(document)
+        return self._asked_once[document]
 
     def close(self) -> None:
         self._http.close()
@@ -77,13 +84,13 @@ class ShopifyClient:
             body = _json(response)
             self._note_cost(document, body)
             if "THROTTLED" not in error_codes(body):
-                return Reply(sound_data(body), time_of(response) or self._clock.now().replace(microsecond=0))
+                return Reply(sound_data(body), time_of(response) or self.clock.now().replace(microsecond=0))
         raise Retry("shopify_throttled", "Shopify throttles every call.", "Is another tool using this app?")
 
     def _pace(self, document: str, at_least: float) -> None:
         wait = at_least
         if self._bucket:
-            wait = max(wait, self._bucket.seconds_until(self._costs.get(document, 0), self._clock.now()))
+            wait = max(wait, self._bucket.seconds_until(self._costs.get(document, 0), self.clock.now()))
         if wait > 0:
             self._supervisor.wait(wait + 0.01)
 
@@ -118,7 +125,7 @@ class ShopifyClient:
         if status.get("restoreRate") and "MAX_COST_EXCEEDED" not in error_codes(body):
             self._costs[document] = cost.get("requestedQueryCost") or 0
             available = status.get("currentlyAvailable") or 0
-            self._bucket = _Bucket(available, status["restoreRate"], self._clock.now())
+            self._bucket = _Bucket(available, status["restoreRate"], self.clock.now())
 
 
 def _json(response: httpx.Response) -> dict[str, Any]:

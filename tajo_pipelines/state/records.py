@@ -91,6 +91,10 @@ class RecordState(NamedTuple):
     fields: str | None = None
     """The `Item.fields` that Brevo may hold, separated by spaces."""
 
+    @property
+    def field_names(self) -> frozenset[str]:
+        return frozenset((self.fields or "").split())
+
 
 def within(scope: RecordScope) -> sa.ColumnElement[bool]:
     return sa.and_(table.c.sync == scope.sync, table.c.pair == scope.pair)
@@ -162,9 +166,11 @@ def oldest_wait(tx: Tx, scope: RecordScope, reason: str) -> datetime | None:
     return oldest
 
 
-def count_wholes(tx: Tx, scope: RecordScope) -> int:
-    """Shopify's own records, without their parts."""
-    return tx.scalar(sa.select(sa.func.count()).where(within(scope), table.c.part_of.is_(None))) or 0
+def count_with_field(tx: Tx, scope: RecordScope, field: str) -> int:
+    """How many of Shopify's records have this field in Brevo, themselves or in one of their parts."""
+    wholes = sa.func.count(sa.distinct(sa.func.coalesce(table.c.part_of, table.c.record_id)))
+    has_field = (" " + table.c.fields + " ").contains(f" {field} ", autoescape=True)
+    return tx.scalar(sa.select(wholes).where(within(scope), has_field)) or 0
 
 
 def tally(tx: Tx, scope: RecordScope) -> dict[tuple[str, str | None], int]:

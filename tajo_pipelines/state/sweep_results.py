@@ -79,3 +79,10 @@ def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int]]:
 
 def clear(tx: Tx, scope: str) -> None:
     tx.execute(table.delete().where(table.c.scope == scope))
+
+
+def note_unrepaired(tx: Tx, scope: str, record_ids: Sequence[str]) -> None:
+    for ids in slices(record_ids):
+        tx.execute(
+            table.update().where(table.c.scope == scope, table.c.record_id.in_(ids)).values(is_repaired=False)
+        )

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import sqlalchemy as sa
 
 from tajo_pipelines.state import (
+    absences,
     bookmarks,
     conditions,
     cursors,
@@ -28,7 +29,7 @@ from tajo_pipelines.state.schema import Tx
 NAME_COLUMNS = (
     *(
         module.table.c.sync
-        for module in (syncs, conditions, cursors, inbox, ledger, records, runs, staging, totals)
+        for module in (syncs, absences, conditions, cursors, inbox, ledger, records, runs, staging, totals)
     ),
     *(module.table.c.scope for module in (bookmarks, directory, read_back, sweep_results)),
     trail.table.c.lease,

@@ -1,7 +1,7 @@
 import pytest
 
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.errors import BadInput, Stop
+from tajo_pipelines.errors import BadInput
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.retry import retry
@@ -223,22 +223,6 @@ def test_a_deleted_product_that_someone_revives_in_brevo_is_retired_again(catalo
     world.account.products[short_id(mug)]["isDeleted"] = False
     assert repaired(sweep(world)) == {"product_gone": 1}
     assert live_rows(world) == set()
-
-
-def test_a_mass_disappearance_retires_nothing_until_a_person_allows_it(catalogue):
-    world = catalogue
-    products = [world.shop.add_product() for _ in range(30)]
-    world.tick(PRODUCTS)
-    for product in products[:12]:
-        world.shop.delete_product(product)
-
-    with pytest.raises(Stop, match="12 of 30 products are gone"):
-        sweep(world)
-    assert len(live_rows(world)) == 60
-
-    world.configure(PRODUCTS, sweep={"max_vanished_share": 0.5})
-    sweep(world)
-    assert live_rows(world) == on_sale(world)
 
 
 def test_a_blank_list_of_collections_retires_none(catalogue):

@@ -95,22 +95,6 @@ def test_a_sweep_holds_one_chunk_of_twenty_pages_at_a_time(world):
     assert pages_at_write == [20, 40, 60]
 
 
-def test_a_sweep_stops_rather_than_block_an_implausible_share(world):
-    customers = synced_customers(world, 40)
-    for customer in customers[:12]:
-        world.shop.delete_customer(customer.id)
-
-    for _ in range(2):
-        with pytest.raises(Stop, match="12 of 40 customers are gone"):
-            world.sweep()
-    assert world.sandbox.writes() == []
-    assert not reconcile.is_due(world.sync())
-
-    world.configure(sweep={"max_vanished_share": 0.5})
-    assert repaired(world.sweep()) == {"customer_gone": 12}
-    assert all(is_blocked(world, customer.email) for customer in customers[:12])
-
-
 @pytest.mark.parametrize("fault", [BlankPage(), DropRecords(every=10)], ids=str)
 def test_a_listing_that_shopifys_count_contradicts_blocks_nobody(world, fault):
     synced_customers(world, 20)

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tajo_pipelines.engine import absences
 from tajo_pipelines.health.checks import judge
 
 from ..commerce.looking import live_rows, names, on_sale
@@ -89,3 +90,17 @@ def test_our_block_is_lifted_anothers_is_kept_and_the_erased_stay_away(world):
     assert is_mailable(world, story.BLOCKED_BY_US)
     assert world.account.contact(story.BLOCKED_BY_ANOTHER).email_blacklisted
     assert world.account.contact(story.ERASED) is None
+
+
+def test_what_was_in_brevo_before_the_upgrade_is_guarded_against_a_bad_read(world, monkeypatch):
+    monkeypatch.setattr(absences, "FEWEST", 3)  # the released shop is tiny
+    before = live_rows(world)
+    for customer in world.shop.customers:
+        world.shop.update_customer(customer, last_name=None, touch=False)
+    for product in list(world.shop.products):
+        world.shop.delete_product(product)
+    world.sweep(PRODUCTS)  # ends the half-done one
+
+    assert all(world.sweep(name).held for name in (CONTACTS, PRODUCTS))
+    assert live_rows(world) == before
+    assert all(contact.attributes["LASTNAME"] for contact in world.account.contacts.values())

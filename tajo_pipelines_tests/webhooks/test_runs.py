@@ -3,8 +3,8 @@ import pytest
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import reconcile, webhook_runs
 from tajo_pipelines.operations import running as runs
+from tajo_pipelines.operations import webhook_runs
 from tajo_pipelines.sandbox.faults import Status
 from tajo_pipelines.state.runs import Lane
 
@@ -84,7 +84,7 @@ def test_deletions_of_customers_products_and_collections_are_confirmed_and_appli
 
 
 @pytest.mark.parametrize(("at_once", "blocked"), [(30, 0), (1, 9)])
-def test_many_deletions_meet_the_sweeps_brake_in_a_burst_or_a_trickle(world, at_once, blocked):
+def test_many_deletions_meet_the_guard_in_a_burst_or_a_trickle(world, at_once, blocked):
     customers = synced_customers(world, 60)
     world.sweep()
     world.clock.advance(hours=1)
@@ -94,9 +94,8 @@ def test_many_deletions_meet_the_sweeps_brake_in_a_burst_or_a_trickle(world, at_
         if number % at_once == 0:
             world.webhooks()
 
-    assert reconcile.is_due(world.sync())
-    with pytest.raises(Stop, match="30 of 60 customers are gone"):
-        world.sweep()
+    assert "30 of 60 subscribers are gone" in judge(world.sync())["no_mass_absence"].summary
+    assert world.sweep().held == 30 - blocked
     assert sum(contact.email_blacklisted for contact in world.account.contacts.values()) == blocked
 
 

@@ -7,13 +7,14 @@ from functools import partial
 
 from tajo_pipelines.audience import consent_history
 from tajo_pipelines.audience.consent import CHANNELS, Consent
+from tajo_pipelines.audience.customers import MERELY_MISSING
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.opt_outs.plan import may_need_block
 from tajo_pipelines.audience.opt_outs.timing import EVERYONE, RECENT, owner_of, recent_cursor, unfinished
 from tajo_pipelines.audience.opt_outs.writer import OptOuts, hold_syncs, item_of
 from tajo_pipelines.audience.people import People, owned_by_customer
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import lanes, publication
+from tajo_pipelines.engine import absences, lanes, publication
 from tajo_pipelines.engine.budget import Budget
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.guard import CallGuard
@@ -125,11 +126,12 @@ class OptOutWork:
         # is complete.
         states = people.states()
         owned = owned_by_customer(states)
-        candidates = [
-            person.customer_id
+        unconsenting = [
+            person
             for person in people.desired
             if may_need_block(person, [states[a] for a in people.addresses_of(person, owned) if a in states])
         ]
+        candidates = _without_mass_absence(unconsenting)
         with self._lease.write() as tx:
             withdrawals.start_waiting(tx, self._owner, candidates, self._sync.clock.now())
             save_place(tx)
@@ -169,3 +171,10 @@ class OptOutWork:
         with self._lease.write() as tx:
             withdrawals.end_waiting(tx, self._owner, done)
             withdrawals.note_refusals(tx, self._owner, refused)
+
+
+def _without_mass_absence(people: Sequence[DesiredContact]) -> list[str]:
+    """Their ids. Many missing addresses or phones may be a bad read, so the sync's guard judges those."""
+    missing = [person.customer_id for person in people if person.note == MERELY_MISSING]
+    stated = [person.customer_id for person in people if person.note != MERELY_MISSING]
+    return stated if len(missing) >= absences.FEWEST else stated + missing

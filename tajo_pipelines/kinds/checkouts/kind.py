@@ -12,6 +12,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Chunk, Forecaster, Item
 from tajo_pipelines.engine.kind import Column, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
+from tajo_pipelines.engine.mapping import gone_among
 from tajo_pipelines.engine.reason_messages import ReasonMessage
 from tajo_pipelines.engine.sweep import REJECTED, WAITING, Sweep
 from tajo_pipelines.engine.writer import WriterContext
@@ -161,9 +162,9 @@ class Checkouts(Kind[CheckoutsRule, Event]):
         for states in sweep.unmet(only_open=True):
             due = {s.record_id: REJECTED if s.outcome == Outcome.REJECTED else WAITING for s in states}
             items, read_at = sweep.read_by_ids(list(due))
-            present = {item.record_id: due[item.record_id] for item in items}
+            present = {item.record_id: due.get(item.record_id, REJECTED) for item in items}
             if sweep.progress.is_repairing:
-                sweep.give_up(sorted(due.keys() - present.keys()), "checkout_gone")
+                sweep.give_up(gone_among(due, items), "checkout_gone")
             yield sweep.repair(present, items, read_at)
 
     def live_test(self, rule: CheckoutsRule | None, context: LiveTestContext) -> None:

@@ -15,6 +15,7 @@ from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, Buyer, PageInfo
+from tajo_pipelines.shopify.product_links import restore_line_links
 from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
 RECOVERY_WINDOW = timedelta(days=7)
@@ -52,7 +53,9 @@ def read_in_full(reader: Reader, checkout_id: str, created_at: datetime) -> Node
     source = replace(reader.source, fields=reader.source.fields + _CONTENTS, label="CheckoutContents")
     same_second = search.created_between(created_at, created_at + timedelta(seconds=1))
     listed = Reader(reader.client, source, page_size=5).each(same_second)
-    return next((node for node in listed if node["id"] == checkout_id), None)
+    if checkout := next((node for node in listed if node["id"] == checkout_id), None):
+        restore_line_links(reader.client, checkout)
+    return checkout
 
 
 def _among_recent(reader: Reader, ids: Sequence[str], now: datetime) -> list[Node]:

@@ -19,7 +19,7 @@ from tajo_pipelines.engine.live_test import LiveTestContext
 from tajo_pipelines.engine.sweep import Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.kinds.contacts import import_trial, target
+from tajo_pipelines.kinds.contacts import absences, import_trial, target
 from tajo_pipelines.kinds.contacts.attribute_rule import AttributeSource
 from tajo_pipelines.kinds.contacts.differences import DIFFERENCES
 from tajo_pipelines.kinds.contacts.explainer import ContactsExplainer
@@ -99,6 +99,12 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
         self, rule: ContactsRule, connection: Connection, states: Sequence[RecordState]
     ) -> list[Item[DesiredContact]]:
         return [map_gone(rule, state.record_id, state.updated_at) for state in states]
+
+    def keeping(self, item: Item[DesiredContact], fields: frozenset[str]) -> Item[DesiredContact] | None:
+        return absences.keeping(item, fields)
+
+    def absence_in_words(self, field: str) -> str:
+        return absences.in_words(field)
 
     def conditions(self, rule: ContactsRule) -> Mapping[str, Callable[[Node], bool]]:
         values = partial(values_of, require_double_opt_in=rule.require_double_opt_in)

@@ -12,6 +12,7 @@ from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.fields import sms_consent, values_of
 from tajo_pipelines.engine.items import Item, payload_hash
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.contacts.absences import CUSTOMER, fields_of, missing_in
 from tajo_pipelines.kinds.contacts.attribute_types import fitted
 from tajo_pipelines.kinds.contacts.attribute_values import attribute_values
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
@@ -21,15 +22,16 @@ from tajo_pipelines.shopify.source import Node
 
 def map_customer(rule: ContactsRule, node: Node) -> Item[DesiredContact]:
     customer = ShopifyCustomer.model_validate(node)
-    return _item(_desired(rule, node, customer), customer.updated_at)
+    desired = _desired(rule, node, customer)
+    return _item(desired, customer.updated_at, missing_in(rule, customer, desired))
 
 
 def map_gone(rule: ContactsRule, customer_id: str, updated_at: datetime) -> Item[DesiredContact]:
     """A customer who was deleted, or merged into another."""
-    return _item(_nobody(rule, customer_id, "customer_gone"), updated_at)
+    return _item(_nobody(rule, customer_id, "customer_gone"), updated_at, frozenset([CUSTOMER]))
 
 
-def _item(desired: DesiredContact, updated_at: datetime) -> Item[DesiredContact]:
+def _item(desired: DesiredContact, updated_at: datetime, missing: frozenset[str]) -> Item[DesiredContact]:
     payload: list[object] = [
         desired.email,
         desired.email_consent,
@@ -48,6 +50,8 @@ def _item(desired: DesiredContact, updated_at: datetime) -> Item[DesiredContact]
         payload_hash(*payload),
         is_withdrawal=desired.email_consent is not Consent.GIVEN or desired.sms_consent is Consent.WITHDRAWN,
         consent_at=max((stated.at for stated in desired.stated.values() if stated.at), default=None),
+        fields=fields_of(desired),
+        missing=missing,
     )
 
 

@@ -13,6 +13,7 @@ from tajo_pipelines.audience.snapshots import value_hash
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.failures import MOST_SET_ASIDE
 from tajo_pipelines.engine.items import Chunk, Forecast, Item
+from tajo_pipelines.engine.mapping import gone_among
 from tajo_pipelines.engine.sweep import REJECTED, Difference, Sweep
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.kinds.contacts.differences import classify, is_due
@@ -52,7 +53,6 @@ class ContactsSweep:
             self._weigh_losses()
             yield from self._find_gone()
         if sweep.is_at(_BLOCK_GONE):
-            sweep.require_plausible(CUSTOMER_GONE, "blocked")
             yield from self._block_gone()
 
     def _compare(self, items: Customers, read_at: datetime) -> Iterator[Chunk]:
@@ -160,7 +160,7 @@ class ContactsSweep:
         for unmet in sweep.unmet():
             if ids := [state.record_id for state in unmet if not self._is_known_gone(state)]:
                 present, read_at = sweep.read_by_ids(ids)
-                sweep.note(dict.fromkeys(set(ids) - {item.record_id for item in present}, CUSTOMER_GONE))
+                sweep.note(dict.fromkeys(gone_among(ids, present), CUSTOMER_GONE))
                 yield from self._compare(present, read_at)
 
     def _is_known_gone(self, state: RecordState) -> bool:

@@ -8,6 +8,7 @@ from tajo_pipelines.kinds.orders import life_cycle
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, Address, Buyer, Money, Reference
 from tajo_pipelines.shopify.nested import has_more, read_on
+from tajo_pipelines.shopify.product_links import restore_line_links
 from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
 _LINE = """
@@ -57,6 +58,7 @@ def _with_all_lines(lines_page: str, reader: Reader, order: Node) -> Node | None
         if longer is None:
             return None
         order = longer
+    restore_line_links(reader.client, order)
     return order
 
 

@@ -9,6 +9,7 @@ from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.clock import seconds, stamp
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Chunk, Item
+from tajo_pipelines.engine.mapping import gone_among
 from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Sweep
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 from tajo_pipelines.kinds.orders.receipts import is_stored, newest_entries
@@ -86,9 +87,9 @@ class OrdersSweep:
 
     def _send_afresh(self, due: Mapping[str, Difference]) -> Chunk:
         items, read_at = self._sweep.read_by_ids(list(due))
-        present = {item.record_id: due[item.record_id] for item in items}
+        present = {item.record_id: due.get(item.record_id, REJECTED) for item in items}
         if self._sweep.progress.is_repairing:
-            gone = sorted(due.keys() - present.keys())
+            gone = gone_among(due, items)
             self._sweep.give_up([id_ for id_ in gone if not is_part(id_)], "order_gone")
             self._sweep.give_up([id_ for id_ in gone if is_part(id_)], "event_gone")
             self._unconfirm([id_ for id_, difference in present.items() if difference is ORDER_NOT_STORED])

@@ -17,6 +17,7 @@ from tajo_pipelines.errors import TajoError
 from tajo_pipelines.kinds.products.explainer import REASONS, ProductsExplainer, forecast
 from tajo_pipelines.kinds.products.live_test import try_products
 from tajo_pipelines.kinds.products.mapping import (
+    ABSENCES,
     Row,
     is_retired,
     map_collection,
@@ -101,6 +102,9 @@ class Products(Kind[ProductsRule, Row]):
         with connection.sync.db.read() as tx:
             variants = records.parts_of(tx, scope, [state.record_id for state in states])
         return [map_gone(state) for state in (*states, *variants) if not is_retired(state)]
+
+    def absence_in_words(self, field: str) -> str:
+        return ABSENCES[field]
 
     def time_to_publish(
         self, rule: ProductsRule, connection: Connection, actions: Mapping[str, float]

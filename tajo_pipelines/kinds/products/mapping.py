@@ -19,6 +19,15 @@ from tajo_pipelines.state.records import RecordState
 BLANKS: dict[str, object] = {"url": "", "imageUrl": "", "sku": "", "brand": "", "alternativePrice": 0}
 """What clears each optional field. Nothing clears stock: 0 would mean sold out."""
 GONE_HASH = fingerprint("gone")
+ABSENCES = {
+    "product": "products are gone from Shopify, and would be retired",
+    "collection": "collections are gone from Shopify, and would be retired",
+    "variant": "products have lost variants, which would be retired",
+    "url": "products have lost their link to the online store, and would be retired",
+    "imageUrl": "products have lost a picture, which would be cleared",
+    "sku": "products have lost a SKU, which would be cleared",
+}
+"""The fields whose absence is guarded. A live row also has those of the first three that it stands for."""
 _VARIANT = "variant-"
 
 
@@ -63,7 +72,8 @@ def map_product(rule: ProductsRule, product: Product) -> Item[Row]:
         **_prices(min(variants, key=lambda variant: variant.price)),
     }
     needs = tuple(collection.id for collection in product.collections.nodes)
-    return _item(product.id, product.updated_at, payload, needs, product)
+    item = _item(product.id, product.updated_at, payload, needs, product)
+    return item if len(variants) == 1 else replace(item, missing=item.missing - {"sku"})
 
 
 def map_collection(rule: ProductsRule, collection: Collection, storefront_url: str | None) -> Item[Row]:
@@ -76,7 +86,9 @@ def map_collection(rule: ProductsRule, collection: Collection, storefront_url: s
 
 
 def map_gone(state: RecordState) -> Item[Row]:
-    return Item(state.record_id, state.updated_at, Row(None), GONE_HASH)
+    """A product or a collection that Shopify no longer has, or a variant of such a product."""
+    missing = "collection" if table_of(state.record_id) == "categories" else "product"
+    return Item(state.record_id, state.updated_at, Row(None), GONE_HASH, missing=frozenset([missing]))
 
 
 def is_retired(state: RecordState) -> bool:
@@ -94,13 +106,13 @@ def with_parts(
     for item in items:
         rows[item.record_id] = item
         if not item.rejection and isinstance(product := item.desired.origin, Product):
-            read_whole[product.id] = product.updated_at
+            read_whole[product.id] = product
             rows |= {variant.record_id: variant for variant in _variants(rule, product)}
             for each in product.collections.nodes:
                 mapping = partial(map_collection, rule, each, storefront_url)
                 categories[each.id] = categories.get(each.id) or map_part(each.id, each.updated_at, mapping)
     lost = [
-        replace(map_gone(state), updated_at=read_whole[whole_of(state.record_id)])
+        _lost_variant(state, read_whole[whole_of(state.record_id)])
         for state in known_variants
         if whole_of(state.record_id) in read_whole and state.record_id not in rows and not is_retired(state)
     ]
@@ -116,6 +128,11 @@ def is_held(payload: dict[str, Any], stored: dict[str, Any]) -> bool:
 
 def stray_fields(payload: dict[str, Any], stored: dict[str, Any]) -> frozenset[str]:
     return frozenset(name for name in BLANKS if stored.get(name) and name not in payload)
+
+
+def _lost_variant(state: RecordState, product: Product) -> Item[Row]:
+    missing = frozenset(["variant"] if product.status == "ACTIVE" else [])
+    return replace(map_gone(state), updated_at=product.updated_at, missing=missing)
 
 
 def _variants(rule: ProductsRule, product: Product) -> Iterator[Item[Row]]:
@@ -137,7 +154,9 @@ def _variants(rule: ProductsRule, product: Product) -> Iterator[Item[Row]]:
         }
         record_id = part_id(product.id, _VARIANT + id_)
         yield map_part(
-            record_id, product.updated_at, partial(_item, record_id, product.updated_at, payload, needs)
+            record_id,
+            product.updated_at,
+            partial(_item, record_id, product.updated_at, payload, needs, product),
         )
 
 
@@ -165,9 +184,17 @@ def _item(
     at: datetime,
     values: dict[str, Any],
     needs: tuple[str, ...],
-    origin: Product | Collection | None = None,
+    origin: Product | Collection,
 ) -> Item[Row]:
     trimmed = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
     payload = {name: value for name, value in trimmed.items() if value not in (None, "")}
-    fields = frozenset(payload.keys() & BLANKS.keys())
-    return Item(record_id, at, Row(payload, needs, origin), payload_hash(payload), fields=fields)
+    fields, missing = payload.keys() & BLANKS.keys(), set()
+    if isinstance(origin, Collection):
+        fields = {"collection"}
+    elif origin.status == "ACTIVE":
+        fields |= set() if payload["isDeleted"] else {"product", *["variant"] * is_part(record_id)}
+        missing = {"url", "imageUrl", "sku"} - fields
+    row = Row(payload, needs, None if is_part(record_id) else origin)
+    return Item(
+        record_id, at, row, payload_hash(payload), fields=frozenset(fields), missing=frozenset(missing)
+    )

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from tajo_pipelines.shopify.models import IMAGE_FIELDS, Image
 from tajo_pipelines.shopify.nested import has_more, read_on
+from tajo_pipelines.shopify.product_links import LINK_FIELDS, restore_link
 from tajo_pipelines.shopify.source import Model, Node, Reader, Source
 
 _MEDIA = f"preview {{ image {{ {IMAGE_FIELDS} }} }}"
@@ -20,15 +21,15 @@ _LISTS = {
     "collections": f"nodes {{ {_COLLECTION} }} {_MORE}",
 }
 _PRODUCT = f"""
-  id title handle status vendor createdAt updatedAt onlineStoreUrl hasOnlyDefaultVariant
+  id title vendor createdAt updatedAt {LINK_FIELDS} hasOnlyDefaultVariant
   featuredMedia {{ {_MEDIA} }}
   variants(first: 25) {{ {_LISTS["variants"]} }}
   collections(first: 10) {{ {_LISTS["collections"]} }}
 """
 
 
-def _with_whole_lists(reader: Reader, product: Node) -> Node | None:
-    """Read the rest of each long list. A product may have 2,048 variants, and any number of collections."""
+def _completed(reader: Reader, product: Node) -> Node | None:
+    """Add a hidden link, and the rest of each long list. A product may have 2,048 variants."""
     for name, fields in _LISTS.items():
         query = f"""
 query Product{name.title()}Page($id: ID!, $after: String) {{
@@ -38,6 +39,7 @@ query Product{name.title()}Page($id: ID!, $after: String) {{
             if (longer := read_on(reader, query, product, name)) is None:
                 return None
             product = longer
+    restore_link(reader.client, product)
     return product
 
 
@@ -49,7 +51,7 @@ PRODUCTS = Source(
     # Without this, a product may simply vanish from the list when it is archived.
     always="status:active,archived,draft,unlisted",
     also_by_id=f"... on Collection {{ {_COLLECTION} }}",
-    complete=_with_whole_lists,
+    complete=_completed,
 )
 COLLECTIONS = Source(
     name="collections", type_name="Collection", fields=_COLLECTION, scopes=("read_products",)

@@ -8,6 +8,7 @@ from typing import Any
 from tajo_pipelines.brevo import catalogue as brevo
 from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.items import Chunk, Item
+from tajo_pipelines.engine.mapping import gone_among
 from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Sweep
 from tajo_pipelines.kinds.products.mapping import (
     Row,
@@ -78,8 +79,6 @@ class ProductsSweep:
                 yield self._compare(sweep.with_parts(items), read_at)
         if sweep.is_at(_FIND_GONE):
             yield from self._find_gone()
-        if sweep.is_at(_RETIRE):
-            sweep.require_plausible(PRODUCT_GONE, "retired")
         for phase, gone in enumerate((PRODUCT_GONE, VARIANT_GONE, COLLECTION_GONE), _RETIRE):
             if sweep.is_at(phase):
                 for known, read_at in sweep.with_difference(gone):
@@ -160,7 +159,7 @@ class ProductsSweep:
             ]
             if ids:
                 present, read_at = sweep.read_by_ids(ids)
-                sweep.note({id_: _gone(id_) for id_ in set(ids) - {item.record_id for item in present}})
+                sweep.note({id_: _gone(id_) for id_ in gone_among(ids, present)})
                 yield self._compare(present, read_at)
 
     def _is_written_since(self, state: RecordState) -> bool:

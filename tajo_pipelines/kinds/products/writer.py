@@ -98,7 +98,7 @@ def _blanks(row: Delivery[Row]) -> dict[str, object]:
     desired = row.item.desired
     if desired.payload is None:
         return {}
-    held = {*((row.state and row.state.fields) or "").split(), *(desired.stray or ())}
+    held = BLANKS.keys() & {*(row.state.field_names if row.state else ()), *(desired.stray or ())}
     refused = row.progress.refused_blanks if row.progress else ()
     return {name: BLANKS[name] for name in sorted(held - row.item.fields) if BLANKS[name] not in refused}
 

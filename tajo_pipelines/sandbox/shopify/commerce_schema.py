@@ -1,6 +1,6 @@
 """The types and fields of the catalogue, of abandoned checkouts, and of an order's later life."""
 
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from ..exchange import Json
 from . import lookups
@@ -34,8 +34,15 @@ def _image_url(file: str, context: Context) -> str:
 
 
 def _product_url(product: Product, context: Context) -> str | None:
-    is_on_sale = product.published and product.status in ("ACTIVE", "UNLISTED")
-    return f"https://{context.shop.domain}/products/{product.handle}" if is_on_sale else None
+    is_shown = (
+        product.published and product.status in ("ACTIVE", "UNLISTED") and not context.shop.has_password
+    )
+    return f"https://{context.shop.domain}/products/{product.handle}" if is_shown else None
+
+
+def _published_at(product: Product, context: Context) -> str | None:
+    is_hidden = context.shop.has_password and context.shop.password_hides_published_at
+    return product.created_at.isoformat()[:19] + "Z" if product.published and not is_hidden else None
 
 
 def _collections(product: Product, context: Context) -> object:
@@ -66,6 +73,9 @@ def _of_second(field: Field) -> Field:
 
 _COUNT = ("query", "limit")
 ROOT = {
+    "onlineStore": lookup(
+        lambda _, context: {"passwordProtection": {"enabled": context.shop.has_password}}, "OnlineStore"
+    ),
     "products": lookup(lookups.list_products, "ProductConnection", LIST_ARGUMENTS, non_null=True, **PRODUCTS),
     "productsCount": lookup(lookups.count_products, "Count", _COUNT, **PRODUCTS),
     "product": lookup(lookups.get_product, "Product", ("id",), **PRODUCTS),
@@ -91,10 +101,15 @@ _PART_OF_LINE = {"quantity": LINE["quantity"], "lineItem": Field(lambda item: it
 _PART_OF_ORDER = {name: _of_second(RECORD[name]) for name in ("id", "createdAt")}
 
 TYPES: dict[str, dict[str, Field]] = {
+    "OnlineStore": {
+        "passwordProtection": Field(itemgetter("passwordProtection"), "OnlineStorePasswordProtection")
+    },
+    "OnlineStorePasswordProtection": keys("enabled"),
     "Product": {
         **RECORD,
         **{name: attribute(name) for name in ("title", "handle", "status", "vendor")},
         "onlineStoreUrl": Field(_product_url, contextual=True),
+        "publishedAt": Field(_published_at, contextual=True),
         "hasOnlyDefaultVariant": Field(
             lambda product: [v.title for v in product.variants] == ["Default Title"]
         ),

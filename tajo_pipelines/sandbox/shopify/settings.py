@@ -34,6 +34,8 @@ class ShopSettings:
     rounds_in_own_timezone: bool = False
     counts_hidden_orders: bool = False  # whether the count includes orders that the list hides for their age
     hides_old_last_order: bool = True  # whether the 60 days also apply to a customer's last order
+    has_password: bool = False  # which hides every product's link
+    password_hides_published_at: bool = False
     checkout_lag_seconds: float = 0  # how long a new checkout stays out of the list
     finds_checkouts_by_id: bool = True
     letters_in_ids: bool = False  # for new records; Shopify has announced that ids need not be digits

@@ -1,0 +1,40 @@
+"""Links to products in a shop that has a password page.
+
+Shopify gives no `onlineStoreUrl` then, even for a published product. The link will work once the shop opens,
+so it is made from the shop's address.
+"""
+
+from datetime import timedelta
+from urllib.parse import quote
+
+from tajo_pipelines.shopify.client import ShopifyClient
+from tajo_pipelines.shopify.source import Node, expecting_shape, updated_at
+
+LINK_FIELDS = "handle status publishedAt onlineStoreUrl"
+PASSWORD_PAGE = """
+query PasswordPage {
+  onlineStore { passwordProtection { enabled } }
+  shop { primaryDomain { url } }
+}"""
+# A later date than this is a launch that the shop has scheduled, and not a difference between two clocks.
+_SOON = timedelta(minutes=5)
+
+
+def restore_link(client: ShopifyClient, product: Node) -> None:
+    """Fill in the product's link, if only the password page hides it."""
+    published_at, handle = updated_at(product, "publishedAt"), product.get("handle")
+    if product.get("onlineStoreUrl") or product.get("status") not in ("ACTIVE", "UNLISTED"):
+        return
+    if published_at and published_at < client.clock.now() + _SOON and isinstance(handle, str):
+        data = client.query_once(PASSWORD_PAGE).data
+        with expecting_shape():
+            if data["onlineStore"]["passwordProtection"]["enabled"]:
+                address = data["shop"]["primaryDomain"]["url"].rstrip("/")
+                product["onlineStoreUrl"] = f"{address}/products/{quote(handle, errors='replace')}"
+
+
+def restore_line_links(client: ShopifyClient, record: Node) -> None:
+    """The same for the products in an order or a checkout, which may be malformed."""
+    for line in (record.get("lineItems") or {}).get("nodes") or ():
+        if line and line.get("product"):
+            restore_link(client, line["product"])

@@ -1,0 +1,1 @@
+from ..commerce.conftest import shopping  # noqa: F401
