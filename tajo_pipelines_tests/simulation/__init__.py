@@ -3,7 +3,7 @@
     python -m tajo_pipelines_tests.simulation --seeds 0 1000    a range
     python -m tajo_pipelines_tests.simulation --seeds 17        one seed, with its trace
 
-story.py, people.py, stoppages.py and weather.py decide what happens. oracle.py, opt_outs.py, audience.py
-and versions.py judge each call, waiting.py each tick, silence.py each round, and ending.py the end state.
-With --lists, it plays lists_story.py instead.
+story.py, people.py, commands.py, stoppages.py and weather.py decide what happens. oracle.py, opt_outs.py,
+audience.py, erasures.py and versions.py judge each call, waiting.py and unread.py each tick, silence.py each
+round, and ending.py, with bars.py, the end state. With --lists, it plays lists_story.py instead.
 """

@@ -29,11 +29,13 @@ def main():
     first, *rest = arguments.seeds
     logging.getLogger("tajo_pipelines").setLevel(logging.ERROR)
     seeds, failed, tally = range(first, rest[0] if rest else first + 1), [], Counter()
+    excuses = Counter()
     gc.set_threshold(50_000)
     with rig() as shared:
         for seed in seeds:
             story, failure = play(shared, seed, arguments.kind)
             tally.update({what: n for what, n in story.tally.items() if isinstance(what, str)})
+            excuses.update(story.trace.excuses)
             if not rest:
                 say(story.trace)
             if failure:
@@ -43,6 +45,8 @@ def main():
             if seed % 500 == 499:
                 say(f"... {seed + 1 - first} seeds, {len(failed)} failed")
     say(f"{len(seeds)} seeds, {len(failed)} failed, {time.process_time():.0f} s of CPU. {dict(tally)}")
+    for why, count in excuses.most_common():
+        say(f"Excused in {count / len(seeds):.1%} of the seeds: {why}")
     return 1 if failed else 0
 
 

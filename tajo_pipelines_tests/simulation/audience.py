@@ -16,8 +16,7 @@ class Audience:
         self.prefers_newest = world.rules["syncs"][CONTACTS]["consent_conflict"] == "newest"
         self.signed_up_at = {}
         """By contact: when someone else created it, or lifted its block."""
-        self.unlisted = set()
-        """Addresses that were ever taken off the list, by a marketer or by the person."""
+        self._adopted_at = None
         self._members = {}  # by contact: the customer for whom a good run has seen it on the list
         self._kept_off = {}  # by customer: the contact that left the list, and the step
         self._consents = defaultdict(set)  # by customer: every email consent that they have had
@@ -56,12 +55,24 @@ class Audience:
             self.signed_up_at[contact.id] = self._world.clock.now()
         elif deed in ("add_to_list", "delete_contact"):
             self._put_back(contact)
-        elif deed in ("remove_from_list", "unsubscribe_from_list"):
-            self.unlisted.add(contact.email)
-            if name := self._members.pop(contact.id, None):
-                self._kept_off[name] = (contact.id, self._trace.step)
+        elif deed in ("remove_from_list", "unsubscribe_from_list") and contact.id in self._members:
+            self._kept_off[self._members.pop(contact.id)] = (contact.id, self._trace.step)
 
-    def after_good_run(self, run, gives, barred):
+    def backup(self):
+        return dict(self._members) | {id_: name for name, (id_, _) in self._kept_off.items()}
+
+    def go_back_to(self, members):
+        """State no longer knows of a membership since then, so it cannot tell that one has ended."""
+        self._members = dict(self._members.items() & members.items())
+        self._kept_off = {name: off for name, off in self._kept_off.items() if members.get(off[0]) == name}
+
+    def adopted(self):
+        self._adopted_at = self._world.clock.now()
+
+    def let_back(self, name):
+        self._kept_off.pop(name, None)
+
+    def after_good_run(self, run, gives, bars):
         """The contacts that Tajo now manages, because this run saw them mailable on the list."""
         managed = set()
         for customer in self._world.shop.customers.values():
@@ -69,12 +80,18 @@ class Audience:
             was_seen = contact and contact.id in run.looked and customer.id in run.read_at_step
             if not (was_seen and self._changed[contact.email] < run.began_step):
                 continue
+            name = customer.last_name
+            has_answered = customer.consent == "UNSUBSCRIBED" or gives(
+                customer.consent, customer.opt_in_level
+            )
+            if has_answered and customer.first_name.isprintable():
+                bars.settle(name, contact.email)
             is_open = not contact.email_blacklisted and LIST_ID in contact.list_ids
             is_sent = contact.attributes.get("FIRSTNAME") == customer.first_name
             if (
                 is_open
                 and is_sent
-                and customer.last_name not in barred
+                and not bars.holds("email", name, contact.email)
                 and gives(customer.consent, customer.opt_in_level)
             ):
                 self._members[contact.id] = customer.last_name
@@ -88,8 +105,6 @@ class Audience:
 
     def check_change(self, run, before, after):
         self._contacts_at[after.email].add(after.id)
-        if before and before.email != after.email and before.email in self.unlisted:
-            self.unlisted.add(after.email)
         if before and run.sync == CONTACTS and not {before.email, after.email} & self._answered_at:
             raise Broken(f"The last row: nobody at {after.email} ever answered, and yet it was written.")
         if before and after.email_blacklisted and not before.email_blacklisted:
@@ -125,6 +140,8 @@ class Audience:
             contact.id
         }
         is_created_later = self.signed_up_at.get(contact.id) == contact.created_at
+        if self._adopted_at and contact.created_at <= self._adopted_at:
+            return  # the state that was lost may have created it
         if is_plain and is_created_later and self.may_be_spared(contact, customer.consent_updated_at):
             raise Broken(f"`newest`: {contact.email} signed up after the opt-out, and was blocked.")
 

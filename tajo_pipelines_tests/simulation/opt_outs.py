@@ -4,12 +4,12 @@ Brevo has no conditional write, and records no author of a block. So the promise
 no others:
 
 1. An opt-out that lands between a run's last read of a contact and its rename or lift is undone for a
-   moment. It must be blocked again by the end. Where an omitted flag lifts a block, any update can do
+   moment. The next tick must block it again. Where an omitted flag lifts a block, any update can do
    this, and nothing reads it back.
 2. An SMS stop leaves no event, so it is lost if it falls under a block of ours, or in the gap of limit 1.
 3. An admin's block within two minutes of a block that we sent cannot be told from ours.
 4. An opt-out does not follow the person if it falls in the gap of limit 1, or if the contact is deleted.
-5. Nor does one that falls under the block of an earlier customer at that address.
+5. State that is lost takes with it which contact was whose, and which blocks it had lifted.
 """
 
 from collections import defaultdict
@@ -47,9 +47,6 @@ class OptOuts:
         self._sms_claimed = set()
 
     def add(self, contact, channel, deed, person=None):
-        earlier = {o.person for o in self._binding(channel) if o.contact_id == contact.id}
-        if is_blocked(contact, channel) and earlier - {None, person}:
-            person = None
         opt_out = OptOut(contact.id, channel, deed, self._trace.step, self._account.clock.now(), person)
         if deed == "stop_sms":
             opt_out.is_traceless = contact.sms_blacklisted or contact.id in self._sms_claimed
@@ -61,9 +58,20 @@ class OptOuts:
 
     def lifted(self, contact, holders):
         """Someone else has lifted its email block, which ends the opt-outs of whoever has had its address."""
+        self._all = [o for o in self._all if (o.contact_id, o.channel) != (contact.id, "email")]
         for opt_out in (o for o in self._all if o.channel == "email"):
-            opt_out.is_traceless |= opt_out.contact_id == contact.id
             opt_out.person = None if opt_out.person in holders else opt_out.person
+
+    def backup(self):
+        return set(self._sms_claimed)
+
+    def go_back_to(self, sms_claimed, still_linked):
+        """Limit 5. `still_linked` has the contacts that were the same customer's then."""
+        for o in self._all:
+            o.person = o.person if o.contact_id in still_linked else None
+            is_undone = not is_blocked(self._account.contacts[o.contact_id], o.channel)
+            o.is_traceless |= is_undone or (o.deed == "stop_sms" and o.contact_id in sms_claimed)
+        self._sms_claimed |= sms_claimed
 
     def claim_sms(self, contact_id):
         """As far as we know, it is under a block of ours."""
@@ -105,11 +113,14 @@ class OptOuts:
             if opt_out.person == person and opt_out not in self._in_gap(run, opt_out.contact_id):
                 raise Broken(f"Promise 3: {person} was made reachable by {channel} after {opt_out}")
 
-    def check_end(self):
-        for channel in FLAGS:
-            for opt_out in self._binding(channel):
-                if not is_blocked(self._account.contacts[opt_out.contact_id], channel):
-                    raise Broken(f"Promise 3: an opt-out was undone for good: {opt_out}")
+    def check_blocked_again(self):
+        """Limit 1, after a tick that met no fault, and at the end. It needs no person."""
+        for opt_out in self._all:
+            if is_blocked(self._account.contacts[opt_out.contact_id], opt_out.channel):
+                continue
+            if not opt_out.is_traceless:
+                raise Broken(f"Promise 3: an opt-out was undone, and not blocked again: {opt_out}")
+            self._trace.excuse(f"an opt-out left no trace, and was undone ({opt_out.deed})")
 
     def _binding(self, channel):
         return [o for o in self._all if o.channel == channel and not o.is_traceless]

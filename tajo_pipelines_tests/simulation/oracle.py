@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from copy import copy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from ..world import CONTACTS, LIST_ID, ORDERS
 from .audience import Audience
-from .ending import barred_people
+from .bars import Bars
+from .erasures import Erasures
 from .opt_outs import FLAGS, OptOuts, is_blocked
 from .trace import Broken, contacts_in, orders_in, records_in
+from .unread import Unread
 from .versions import Versions
 from .waiting import WaitingOptOuts, only_blocks
 
@@ -34,15 +36,34 @@ class Worker:
     read_at_step: dict = field(default_factory=dict)
     """The step at which it last read each whole record."""
     is_dead: bool = False
-    was_lied_to: bool = False
+    on_pages: set = field(default_factory=set)
+    """The records on the earlier pages of the list that it is reading."""
+    dropped: set = field(default_factory=set)
+    """The records that a page left out."""
     state_when_replaced: dict | None = None
     read: dict = field(default_factory=lambda: defaultdict(list))
     """Each version that Shopify gave it, by id."""
     looked: dict = field(default_factory=dict)
     """The step at which Brevo last showed it each contact."""
+    saw_at: dict = field(default_factory=dict)
+    """The step at which Brevo last showed it a contact at each address."""
     unsettled: list = field(default_factory=list)
     """The orders in its last call: until its next, it may not have recorded the reply."""
     written: dict = field(default_factory=dict)
+
+
+@dataclass
+class Backup:
+    """What Tajo could know at one step. State that is lost altogether goes back to the first."""
+
+    step: int
+    bars: Bars
+    known: dict
+    deleted: set
+    owners: dict
+    members: dict
+    sms_claimed: set
+    orders: int
 
 
 def snapshot(account):
@@ -74,63 +95,74 @@ class Oracle:
         """Each customer's, in order, by last name."""
         self.audience = Audience(world, trace, self.addresses)
         self.waiting = WaitingOptOuts(world, trace, self.audience)
-        self.barred = {"email": set(), "sms": set()}
-        """Addresses where someone else blocked a channel or deleted the contact."""
+        self.unread = Unread(world, trace)
+        self.erasures = Erasures(world, self.addresses)
+        self.bars = Bars()
         self.granted = {"email": set(), "sms": set()}
         """Contacts that we made reachable."""
-        self.doubtful_sms_blocks = set()
-        """Addresses whose SMS block may be the person's own, for all that Brevo shows.
-
-        Either our lift never landed, or they have an unsubscribe event that no email block explains.
-        """
-        self.freed_numbers = set()
-        """Those that the last sweep took off a contact. The next one hands them on."""
         self.imported = set()
         self.imported_and_reopened = set()
         self.resumed = 0
-        self.ever_deleted = set()
         self.order_reads = defaultdict(list)
-        self.unread = {CONTACTS: {}, ORDERS: {}}
-        """When each record changed, if no run has read it since."""
-        self.changed_at = self._world.clock.now()
+        self.adopted_at = None
+        self.held_back = set()
+        """Customers from before an adoption, until they subscribe anew or a person lets them in."""
+        self.ever_held_back = set()
+        self._lacking = set()  # those of them for whom Brevo has had no contact since
+        self.names = {}  # by customer id
+        self._granted_at = {}  # by contact and channel: the step since which we have managed it
+        self._shut_at = {}  # by contact, and channel or list: the step at which we blocked or unlisted it
+        self._imported_at = {}
         self._moved = {}  # by last name: the step of their last change of address
         self._owners = {}  # by contact: the last name that we wrote on it, and when that run began
         self._touched = defaultdict(int)  # by contact: the step at which someone else last changed it
-        self._rewritten = defaultdict(int)  # by contact: the step at which we did
         self._last_write = {}  # by contact: the step and the run, since the lane can race a run
         self._known = {}  # by contact: its address, once a run that wrote it has ended in good order
         self._renamed_from = {}
-        self._lifted_by_others = set()  # contacts whose address is no longer barred, until we block them
+        self._left_at = {}  # by address: the step at which its contact was last deleted or renamed
         self._muddied = set()  # addresses where a lifted block may be our doing, or on another contact
         self._deleted = set()  # addresses where someone deleted such a contact
-        self.versions = Versions(world.account)
+        self.versions = Versions(world.account, trace)
         self._before = None
+        self._nothing_known = self.backup()
 
     # What people do
 
     def customer_changed(self, customer, *, is_silent=False, is_gone=False, has_answered_anew=False):
-        name, self.changed_at = customer.last_name, self._world.clock.now()
+        name = self.names[customer.id] = customer.last_name
         self.waiting.customer_changed(customer, is_silent=is_silent, is_gone=is_gone)
         if is_gone or self.addresses[name][-1:] != [customer.email]:
             self.addresses[name].append(None if is_gone else customer.email)
             self._moved[name] = self._trace.step
         self.audience.customer_changed(customer, has_answered_anew=has_answered_anew)
-        if is_gone:
-            self.unread[CONTACTS].pop(customer.id, None)
-        elif not is_silent:
-            self.unread[CONTACTS][customer.id] = customer.updated_at
+        self.unread.changed(CONTACTS, customer, is_silent=is_silent, is_gone=is_gone)
+        if self._has_subscribed_since_adoption(customer):
+            self.held_back.discard(name)
+            self._lacking.discard(name)
+        if customer.email and self._account.contact(customer.email):
+            self._lacking.discard(name)
+
+    def _has_subscribed_since_adoption(self, customer):
+        return self.adopted_at and any(
+            self.gives(state, level) and at and at > self.adopted_at
+            for state, level, at in (
+                (customer.consent, customer.opt_in_level, customer.consent_updated_at),
+                (customer.sms_consent, customer.sms_opt_in_level, customer.sms_consent_updated_at),
+            )
+        )
 
     def order_changed(self, order):
-        self.unread[ORDERS][order.id], self.changed_at = order.updated_at, self._world.clock.now()
+        self.unread.changed(ORDERS, order)
         self.order_reads[order.id].clear()
 
     def contact_added(self, contact, *, is_by_order=False):
         self.audience.contact_added(contact, is_by_order=is_by_order)
         self._deleted.discard(contact.email)
+        self._lacking -= self._holders(contact.email)
         self.waiting.contact_added(contact)
         for channel in FLAGS:
             if is_blocked(contact, channel):
-                self.barred[channel].add(contact.email)
+                self._bar(channel, contact.email)
                 self.opt_outs.add(contact, channel, "arrived blocked")
 
     def before_deed(self, deed, contact):
@@ -140,41 +172,107 @@ class Oracle:
             self.waiting.contact_added(contact)
         if deed == "resubscribe":
             self._resubscribed(contact)
+        if deed in ("remove_from_list", "unsubscribe_from_list"):
+            self._bar("list", contact.email)
         if deed in ("resubscribe", "add_to_list", "remove_from_list", "unsubscribe_from_list"):
             return
         if deed == "delete_contact":
             self._muddied.add(contact.email)
             self.opt_outs.contact_deleted(contact)
-            self.ever_deleted.add(contact.email)
+            self._left_at[contact.email] = self._trace.step
             if self._known.get(contact.id) == contact.email:
                 self._deleted.add(contact.email)
-            for addresses in self.barred.values():
-                addresses.add(contact.email)
-                if contact.id not in self._known:
-                    # Its rename was never read back, so it seems to have been deleted where it was.
-                    addresses.add(self._renamed_from.get(contact.id, contact.email))
+            self._bar("deleted", contact.email)
+            if contact.id not in self._known and contact.id in self._renamed_from:
+                # Its rename was never read back, so it seems to have been deleted where it was.
+                self._bar("deleted", self._renamed_from[contact.id])
             return
         channel = "sms" if deed == "stop_sms" else "email"
         if contact.email in self.imported and "SMS" not in contact.attributes:
             self.opt_outs.claim_sms(contact.id)
         name, since = self._owners.get(contact.id, (None, 0))
-        self.barred[channel].add(contact.email)
+        self._bar(channel, contact.email)
         self.opt_outs.add(contact, channel, deed, name if name and self._moved[name] <= since else None)
 
     def _resubscribed(self, contact):
         """The second row: the block is over. Tajo must resume, unless it cannot tell who lifted it."""
-        holders = {name for name, history in self.addresses.items() if contact.email in history}
+        holders = self._holders(contact.email)
         self.opt_outs.lifted(contact, holders)
-        if contact.sms_blacklisted:
-            self.doubtful_sms_blocks.add(contact.email)
         self.granted["email"].discard(contact.id)
         self.imported_and_reopened.add(contact.id)
         have_stayed = all(self.addresses[name][-1] == contact.email for name in holders)
         is_plain = have_stayed and contact.email not in self._muddied | self.imported
-        if is_plain and contact.email in self.barred["email"]:
-            self.barred["email"].remove(contact.email)
-            self._lifted_by_others.add(contact.id)
+        if is_plain and self.bars.lift("email", contact.email):
             self.resumed += 1
+
+    def _holders(self, address):
+        return {name for name, history in self.addresses.items() if address in history}
+
+    def _bar(self, cause, address):
+        self.bars.add(cause, address, self._world.shop.customers_by_email.get(address))
+
+    # What becomes of state
+
+    def backup(self):
+        return Backup(
+            self._trace.step,
+            deepcopy(self.bars),
+            dict(self._known),
+            set(self._deleted),
+            dict(self._owners),
+            self.audience.backup(),
+            self.opt_outs.backup(),
+            self.versions.backup(),
+        )
+
+    def go_back_to(self, backup):
+        """Excuse what only the lost part of state knew. Tajo must learn everything else from Brevo again."""
+        self.bars.go_back_to(backup.bars)
+        for (id_, cause), step in self._shut_at.items():
+            contact = self._account.contacts.get(id_)
+            if contact and step > backup.step and (cause == "list" or is_blocked(contact, cause)):
+                self._bar(cause, contact.email)
+        for (id_, channel), step in self._granted_at.items():
+            if step > backup.step:
+                self.granted[channel].discard(id_)
+        self.imported -= {address for address, step in self._imported_at.items() if step > backup.step}
+        self._deleted &= backup.deleted | set(backup.known.values())
+        self._known = dict(self._known.items() & backup.known.items())
+        self._owners = {
+            id_: owner for id_, owner in self._owners.items() if backup.owners.get(id_, [None])[0] == owner[0]
+        }
+        self.opt_outs.go_back_to(backup.sms_claimed, self._owners.keys())
+        self.audience.go_back_to(backup.members)
+        self.versions.go_back_to(backup.orders)
+
+    def adopted(self):
+        self.go_back_to(self._nothing_known)
+        self.audience.adopted()
+        self.adopted_at, customers = self._world.clock.now(), self._world.shop.customers.values()
+        self.held_back = {customer.last_name for customer in customers}
+        self.ever_held_back = set(self.held_back)
+        self._lacking = {c.last_name for c in customers if not (c.email and self._account.contact(c.email))}
+        # Earlier orders are history now, which only a backfill sends.
+        self.unread.by_ticks[ORDERS].clear()
+        self.unread.by_sweep[ORDERS].clear()
+
+    def may_bring_back(self, ids):
+        """A person has seen these listed by `tajo retry --recreate-deleted`, and said yes."""
+        for name in map(self.names.get, ids):
+            history = self.addresses[name]
+            was_lost = any(self.bars.holds(cause, name, history[-1]) for cause in ("deleted", "list"))
+            if not (was_lost or name in self.held_back):
+                raise Broken(f"{name} is offered for restoring, but was never lost.")
+            self._lacking.discard(name)
+            self.audience.let_back(name)
+            self._deleted -= set(history)
+            self.imported -= set(history)
+
+    def brought_back(self, ids):
+        for name in map(self.names.get, ids):
+            self.held_back.discard(name)
+            if len(history := self.addresses[name]) == 1:
+                self.bars.lift("deleted", history[0])
 
     # What runs do
 
@@ -183,6 +281,10 @@ class Oracle:
         if call.service == "shopify":
             if not call.body["query"].lstrip().startswith(("query", "{")):
                 raise Broken("Promise 6: something other than a query went to Shopify.")
+            if call.operation.endswith("Page") and not call.body["variables"].get("after"):
+                run.on_pages.clear()
+            if run.sync == CONTACTS and call.operation.endswith("Count"):
+                self.waiting.scan_began()
         elif call.method != "GET":
             run.writes += 1
             if not (
@@ -191,6 +293,7 @@ class Oracle:
                 raise Broken(f"Promise 4 or 6: a run that may not write sent {call.method} {call.path}.")
             self._before = snapshot(self._account)
             self.versions.attempt(call)
+            self.erasures.check_write(run, call)
             if call.method == "PUT":
                 contact_id = int(call.path.rpartition("/")[2])
                 self.opt_outs.note_write(run, contact_id, call.body)
@@ -198,26 +301,38 @@ class Oracle:
                 contact = self._before.get(contact_id)
                 if contact:
                     self._note_doubts(contact, call.body)
-                if contact and call.body.get(FLAGS["sms"]) is False and "SMS" in contact.attributes:
-                    self.doubtful_sms_blocks.add(contact.email)
 
     def _note_doubts(self, contact, body):
         renamed_to = body.get("attributes", {}).get("EMAIL")
         if renamed_to or False in map(body.get, FLAGS.values()):
             self._muddied |= {contact.email, renamed_to}
-        # An old opt-out that Tajo never saw in force still shows in the statistics, and forbids a lift.
-        if contact.id in self._lifted_by_others and (
-            renamed_to or any(flag in body for flag in FLAGS.values())
-        ):
-            self.barred["email"].add(contact.email)
+        for channel, flag in FLAGS.items():
+            if body.get(flag) is False and not self._account.api_can_lift_block:
+                self._bar(channel, contact.email)
+        # A STOP leaves no event. So if this lift is not seen to land, a STOP may have followed it.
+        if body.get(FLAGS["sms"]) is False and "SMS" in contact.attributes:
+            self._bar("sms in doubt", contact.email)
+
+    def page_lied(self, run, ids, hid_later_pages):
+        if hid_later_pages:
+            shop = self._world.shop
+            ids = ids | ((shop.customers if run.sync == CONTACTS else shop.orders).keys() - run.on_pages)
+        run.dropped |= ids
+        self.unread.dropped(run, ids)
+        self.waiting.dropped(ids)
 
     def after_call(self, run, call):
         if call.service == "brevo" and call.method != "GET":
             self._check_write(run, call)
         elif call.answered and call.service == "brevo":
-            run.looked |= {contact["id"]: self._trace.step for contact in contacts_in(call)}
-        elif call.answered:
+            for contact in contacts_in(call):
+                run.looked[contact["id"]] = run.saw_at[contact["email"]] = self._trace.step
+        elif call.answered and run.job != "erase":
             for node in records_in(call):
+                if call.operation.endswith("Page"):
+                    run.on_pages.add(node["id"])
+                if run.sync == CONTACTS and (email := node["defaultEmailAddress"]):
+                    self.bars.read(self.names[node["id"]], email["emailAddress"])
                 if _was_asked_for(node, call):
                     run.read[node["id"]].append(node)
                 if call.operation.startswith("Consent"):
@@ -226,8 +341,7 @@ class Oracle:
                     continue
                 run.read_at_step[node["id"]] = self._trace.step
                 self.order_reads[node["id"]].append(node)
-                if run.job == "tick":
-                    self.unread[run.sync].pop(node["id"], None)
+                self.unread.read(run, node["id"])
 
     def after_run(self, run, *, has_ended_itself):
         if has_ended_itself:
@@ -236,28 +350,21 @@ class Oracle:
 
     def after_good_run(self, run):
         """For a run of the contacts sync that met no trouble and got to its end."""
-        self.granted["email"] |= self.audience.after_good_run(run, self.gives, barred_people(self, "email"))
-
-    def check_complete(self, run, *, since):
-        """For a scheduled run that says it has caught up. `since` is when its scan may have begun.
-
-        The witness is a count, so a record that arrives during a scan can stand in for one that a page
-        left out; and an index that lags by more than the overlap hides a change. Both are the sweep's.
-        """
-        lag = timedelta(seconds=self._world.shop.index_lag_seconds)
-        is_blurred = run.was_lied_to and self.changed_at + lag + timedelta(seconds=1) >= since
-        unread = self.unread[run.sync]
-        for id_, at in list(unread.items()):
-            if is_blurred or lag > timedelta(minutes=10):
-                del unread[id_]
-            elif at + lag + timedelta(seconds=1) < since:
-                raise Broken(f"Promise 5: the run says it has caught up, but has not read {id_} of {at}.")
+        for contact_id in self.audience.after_good_run(run, self.gives, self.bars):
+            self._grant(contact_id, "email")
 
     def gives(self, state, level):
         return state == "SUBSCRIBED" and (level == "CONFIRMED_OPT_IN" or not self.is_strict)
 
+    def _grant(self, contact_id, channel):
+        if contact_id not in self.granted[channel]:
+            self.granted[channel].add(contact_id)
+            self._granted_at[contact_id, channel] = self._trace.step
+
     def _check_write(self, run, call):
         before, after = self._before, snapshot(self._account)
+        if call.method == "DELETE":
+            return self._check_erased(run, [before[id_] for id_ in before.keys() - after.keys()])
         has_landed = call.applied and (call.status < 300 or call.status >= 500)
         if not set(call.body.get("listIds", ())) <= {LIST_ID}:
             raise Broken("Promise 6: a write names a list that was never published.")
@@ -272,20 +379,32 @@ class Oracle:
         for contact in changed:
             self._check_change(run, call.body, before.get(contact.id), contact)
             if contact.id not in before:
-                run.looked[contact.id] = self._trace.step
+                run.looked[contact.id] = run.saw_at[contact.email] = self._trace.step
             run.written[contact.id] = contact.email if call.answered and call.status < 300 else None
+        if call.method == "POST" and call.status == 400 and self._account.contact(call.body["email"]):
+            run.saw_at[call.body["email"]] = self._trace.step
         if has_landed and not changed and call.method == "PUT":
             contact = after.get(int(call.path.rpartition("/")[2]))
             if call.status < 300 or _holds(contact, call.body):
                 self._check_needless(run, contact.id, call.body)
         return None
 
+    def _check_erased(self, run, deleted):
+        for contact in deleted:
+            self.erasures.check_delete(run, contact)
+            self.opt_outs.contact_deleted(contact)
+            self.bars.vacate(contact.email)
+            self.imported.discard(contact.email)
+            # Whoever has moved to this address since may find it deleted, if the erasure is cut short.
+            self._bar("deleted", contact.email)
+
     def _check_buyers(self, run, created):
         for contact in created:
-            # The limit: the buyer was there when this run looked, and has been deleted or renamed since.
-            if not any(max(self._touched[id_], self._rewritten[id_]) > at for id_, at in run.looked.items()):
+            if not run.saw_at.get(contact.email, self._trace.step) < self._left_at.get(contact.email, 0):
                 raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
+            self._trace.excuse("a buyer's contact went between the look-up and the order")
             self.contact_added(contact, is_by_order=True)
+            self._grant(contact.id, "email")
 
     def _check_needless(self, run, contact_id, body):
         """A write that changes nothing is a repeat, unless someone else got in first or Brevo ignores it."""
@@ -304,28 +423,34 @@ class Oracle:
             if address in self.imported or address in self._deleted:
                 raise Broken(f"Promise 2 or 3: {address} was imported again.")
             self._require_consent(run, "email", address)
+            self._check_not_held_back(row)
             if has_landed:
                 self.imported.add(address)
+                self._imported_at[address] = self._trace.step
 
     def _check_change(self, run, body, before, after):
         self._last_write[after.id] = (self._trace.step, run)
-        if run.sync == CONTACTS:
-            self._rewritten[after.id] = self._trace.step
         self.audience.check_change(run, before, after)
         has_arrived = before is None or before.email != after.email
         if before and has_arrived:
             self._renamed_from[after.id] = before.email
+            self._left_at[before.email] = self._trace.step
+            self.bars.vacate(before.email)
+        self._note_shut(before, after)
         if has_arrived and after.email in self._deleted:
             raise Broken(f"Promise 3: {after.email} was deleted in Brevo, and is back.")
         if before is None:
+            self._check_not_held_back(body)
             self.opt_outs.note_write(run, after.id, body)
         elif before.ext_id and after.ext_id != before.ext_id:
             raise Broken("An ext_id was overwritten.")
         lifted = [c for c in FLAGS if before and is_blocked(before, c) and not is_blocked(after, c)]
         for channel in lifted:
+            if body.get(FLAGS[channel]) is False:
+                self.granted[channel].discard(after.id)  # it is granted anew below
             self.opt_outs.check_lift(run, body, after, channel)
         if "sms" in lifted:
-            self.doubtful_sms_blocks.discard(before.email)
+            self.bars.lift("sms in doubt", before.email)
         lifted = [c for c in lifted if not self.opt_outs.is_undone_by_omission(run, body, after, c)]
         has_joined = LIST_ID in after.list_ids and (before is None or LIST_ID not in before.list_ids)
         if has_joined or (not after.email_blacklisted and (has_arrived or "email" in lifted)):
@@ -335,14 +460,29 @@ class Oracle:
             if has_joined:
                 whole = next(node for node in run.read[customer_id] if "lastName" in node)
                 self.audience.check_join(run, whole["lastName"], before)
-            self.granted["email"].add(after.id)
+            self._grant(after.id, "email")
         number = after.attributes.get("SMS")
         if number and ("sms" in lifted or before is None or before.attributes.get("SMS") != number):
             self._require_consent(run, "sms", number)
-            self.granted["sms"].add(after.id)
+            self._grant(after.id, "sms")
         name = body.get("attributes", {}).get("LASTNAME")
+        if name:
+            self.bars.settle(name, after.email)
         if name and self.addresses[name][-1] == after.email:
             self._owners[after.id] = (name, run.began_step)
+        if has_arrived:
+            self._lacking -= self._holders(after.email)
+
+    def _note_shut(self, before, after):
+        for channel in FLAGS:
+            if is_blocked(after, channel) and not (before and is_blocked(before, channel)):
+                self._shut_at[after.id, channel] = self._trace.step
+        if before and LIST_ID in before.list_ids - after.list_ids:
+            self._shut_at[after.id, "list"] = self._trace.step
+
+    def _check_not_held_back(self, row):
+        if (name := row.get("attributes", {}).get("LASTNAME")) in self._lacking:
+            raise Broken(f"Promise 3: the state that was lost may have erased {name}, who was created.")
 
     def _require_consent(self, run, channel, reached_at):
         """This run read consent for the address or number, and has read no withdrawal since."""

@@ -6,6 +6,7 @@ from ..world import LIST_ID
 
 ADDRESSES = [f"{letter}@example.com" for letter in "abcdefgh"]
 NUMBERS = [f"+3361234560{digit}" for digit in range(5)]
+_CROWD = 11
 _STATES = ("SUBSCRIBED",) * 4 + ("UNSUBSCRIBED", "UNSUBSCRIBED", "NOT_SUBSCRIBED", "PENDING")
 _SMS_STATES = ("SUBSCRIBED", "SUBSCRIBED", "UNSUBSCRIBED", "NEVER_SUBSCRIBED")
 _LEVELS = ("CONFIRMED_OPT_IN",) * 4 + ("SINGLE_OPT_IN",)
@@ -45,6 +46,23 @@ class People:
             self._trace.note(f"* {name} joins at {address} {fields}")
             self._oracle.customer_changed(self._shop.customers[id_])
 
+    def join_in_numbers(self):
+        """Enough subscribers for their loss to count as an accident."""
+        for number in range(_CROWD):
+            name = next(self._names)
+            id_ = self._shop.add_customer(
+                f"crowd{number}@example.com", first_name=f"{name} 0", last_name=name
+            )
+            self._oracle.customer_changed(self._shop.customers[id_])
+        self._trace.note(f"* {_CROWD} subscribers join")
+
+    def empty_the_list(self, deed):
+        """A marketer deletes everyone on the list, or takes them all off it."""
+        self._trace.note(f"* in Brevo: {deed}, for the whole list")
+        for contact in [c for c in self._account.contacts.values() if LIST_ID in c.list_ids]:
+            self._oracle.before_deed(deed, contact)
+            getattr(self._account, deed)(contact.email, *[LIST_ID] * (deed == "remove_from_list"))
+
     def rename(self):
         if customer := self._anyone():
             self._rename(customer)
@@ -61,6 +79,11 @@ class People:
             customer for customer in self._shop.customers.values() if customer.consent == "SUBSCRIBED"
         ]
         self._edit(self._pick(subscribers), consent="UNSUBSCRIBED")
+
+    def unsubscribe_all(self):
+        """More opt-outs at once than a small budget has writes for."""
+        for customer in self._shop.customers.values():
+            self._edit(customer, consent="UNSUBSCRIBED")
 
     def spoil(self):
         """Give a customer a name that cannot be sent."""
@@ -95,8 +118,6 @@ class People:
 
     def leave(self):
         if customer := self._anyone():
-            for order in self._shop.orders_by_customer.get(customer.id, ()):
-                self._oracle.versions.buyer_changed(order)
             self._shop.delete_customer(customer.id)
             self._trace.note(f"* {customer.last_name} is deleted from Shopify")
             self._oracle.customer_changed(customer, is_gone=True)
@@ -110,8 +131,10 @@ class People:
     def change_order(self):
         if orders := list(self._shop.orders.values()):
             order, status = self._rng.choice(orders), self._rng.choice(("PAID", "PENDING", "VOIDED"))
-            self._shop.update_order(order.id, financial_status=status)
-            self._trace.note(f"* order {order.name} is {status}")
+            # Every other change is also an edit of what was bought.
+            total = f"{float(order.total) + self._trace.step % 2 * 1.25:.2f}"
+            self._shop.update_order(order.id, financial_status=status, total=total)
+            self._trace.note(f"* order {order.name} is {status}, at {total}")
             self._oracle.order_changed(order)
 
     def opt_out(self):

@@ -10,6 +10,7 @@ import sqlalchemy as sa
 
 from tajo_pipelines.project import Project
 from tajo_pipelines.state import hash_key
+from tajo_pipelines.state.database import Database
 
 from ..world import CHECKOUTS, CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS, Crash, FakeClock, World
 
@@ -56,6 +57,23 @@ class Rig:
             self._published[key] = self._copy()
         return self._restored(self._published[key], terms)
 
+    def lose_state(self, world):
+        """Give the world an empty state, with another hash key."""
+        self._blank.backup(self._file)
+        self._file.execute(f"update {hash_key.table.name} set key = ?", ["11" * 32])
+        world.use(self._reopened())
+
+    def put_back(self, world, backup):
+        with closing(sqlite3.connect(backup)) as copy:
+            copy.backup(self._file)
+        world.use(self._reopened())
+
+    def _reopened(self):
+        """The database as a new process finds it. Only the compiled SQL is shared."""
+        db = Database(str(self.db.engine.url), self._clock)
+        db.engine = self.db.engine
+        return db
+
     def fenced_state(self):
         tables = self._file.execute("select name from sqlite_master where type = 'table'").fetchall()
         return {
@@ -101,6 +119,10 @@ class _RiggedWorld(World):
     def __init__(self, folder, clock, db):
         self._db = db
         super().__init__(folder, clock=clock)
+
+    def use(self, db):
+        self._db = db
+        self.close()
 
     def load(self):
         super().reload()

@@ -1,6 +1,7 @@
 """What happened in a seed, as lines that a person can read."""
 
 import json
+import re
 
 
 class Broken(BaseException):
@@ -12,6 +13,7 @@ class Trace:
         self._clock = clock
         self._entries = []
         self.depth = 0
+        self.excuses = set()
 
     @property
     def step(self):
@@ -21,11 +23,17 @@ class Trace:
     def note(self, what):
         self._entries.append((self._clock.now(), self.depth, what))
 
+    def excuse(self, why):
+        """The oracle has let something pass that an API makes unavoidable."""
+        self.excuses.add(why)
+
     def __str__(self):
-        return "\n".join(
+        text = "\n".join(
             f"{at:%d %H:%M:%S} {'    ' * depth}{what if isinstance(what, str) else _call(what)}"
             for at, depth, what in self._entries
         ).replace("@example.com", "@")
+        # A command names its run at random, and a replay must read the same.
+        return re.sub(r"-[0-9a-f]{8}-[0-9a-f-]{27}", "", text)
 
 
 def records_in(call):

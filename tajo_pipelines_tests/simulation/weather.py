@@ -1,5 +1,9 @@
 """What a seed fixes before anything happens: how the services behave, and what can go wrong."""
 
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+
 from tajo_pipelines.sandbox import faults
 
 from ..world import CONTACTS, ORDERS
@@ -32,6 +36,26 @@ FAULTS = {
     "shopify": (*_EITHER_SERVICE, faults.GraphQLError("THROTTLED")),
 }
 LIES = (faults.BlankPage(), faults.DropRecords(2))
+
+
+@dataclass(frozen=True)
+class Lie(faults.Fault):
+    """A page that leaves records out. It tells the oracle which, and whether it also hid the later pages."""
+
+    fault: faults.Fault
+    tell: Callable[[set[str], bool], None]
+
+    def answer(self, handle):
+        true_reply = handle()
+        reply = self.fault.answer(lambda: deepcopy(true_reply))
+        (true_ids, had_more), (ids, has_more) = map(_listed, (true_reply, reply))
+        self.tell(true_ids - ids, had_more and not has_more)
+        return reply
+
+
+def _listed(reply):
+    [page] = reply.body["data"].values()
+    return {node["id"] for node in page["nodes"]}, page["pageInfo"]["hasNextPage"]
 
 
 def choose(world, rng):
