@@ -8,7 +8,7 @@ no others:
    this, and nothing reads it back.
 2. An SMS stop leaves no event, so it is lost if it falls under a block of ours, or in the gap of limit 1.
 3. An admin's block within two minutes of a block that we sent cannot be told from ours.
-4. An opt-out does not follow the person if it falls in the gap of limit 1, or if the contact is deleted.
+4. An opt-out does not follow the person if the contact is deleted, or if it is a stop in that gap.
 5. State that is lost takes with it which contact was whose, and which blocks it had lifted.
 """
 
@@ -88,9 +88,9 @@ class OptOuts:
             body.get(f) is False for f in FLAGS.values()
         )
         for opt_out in self._in_gap(run, contact_id):
-            opt_out.person = None
             is_kept = self._account.omitted_flag_keeps_block
             if opt_out.channel == "sms":
+                opt_out.person = None
                 opt_out.is_traceless |= FLAGS["sms"] in body or not is_kept
             else:
                 opt_out.is_traceless |= not (is_kept or is_read_back or body.get(FLAGS["email"]))

@@ -1,7 +1,7 @@
 """Promise 7: an opt-out in Shopify reaches Brevo at the next tick, whatever else is wrong with the sync.
 
 It holds while both services answer and no person has paused the sync. An opt-out that polling cannot see
-has a day instead. A lane that was killed keeps its lease for five minutes.
+has a day instead.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from .trace import Broken
 
 # A day, and the two hours for which a running sync's sweep may be late.
 _DAILY_READ = timedelta(hours=26)
-_LANE_LEASE = timedelta(minutes=6)
 _REOPENED = "someone made a contact mailable after its opt-out"
 OVERLAP = timedelta(minutes=10)
 """How far each scan reaches back before the last one."""
@@ -47,7 +46,6 @@ class WaitingOptOuts:
     def __init__(self, world, trace, audience):
         self._world, self._trace, self._audience = world, trace, audience
         self._waiting = {}  # by customer
-        self._lane_free_at = world.clock.now()
         self._seen_by_lane = {}
 
     def customer_changed(self, customer, *, is_silent, is_gone):
@@ -81,17 +79,13 @@ class WaitingOptOuts:
 
     def after_run(self, run, *, is_nested, is_held_by_person):
         """True if it was a tick that had to deliver the opt-outs."""
-        is_lane_free = run.began_at >= self._lane_free_at
-        is_lost = run.is_dead or run.state_when_replaced is not None
-        if is_lost and run.sync == CONTACTS:
-            self._lane_free_at = self._world.clock.now() + _LANE_LEASE
-        if run.met_fault or is_lost:
+        if run.met_fault or run.is_dead or run.state_when_replaced is not None:
             return False
         self._seen_by_lane |= run.lane_saw
         is_due = run.sync == CONTACTS and run.job == "tick" and not (is_nested or is_held_by_person)
-        if is_due and is_lane_free:
+        if is_due:
             self._check_delivered(run)
-        return is_due and is_lane_free
+        return is_due
 
     def check_not_undone(self, run, customer_id):
         """An unblock or a rename must not rest on data that is older than an opt-out the lane has seen."""
