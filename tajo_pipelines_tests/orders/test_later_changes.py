@@ -5,7 +5,7 @@ import pytest
 from tajo_pipelines.sandbox.faults import LostReply, Status
 
 from ..world import ORDERS
-from .shopping import entries, fired, looks, start_with
+from .shopping import add_history, entries, fired, looks, start_with
 
 LIVE = "/orders/status"
 each_clock = pytest.mark.parametrize("clock", ["ingest", "order"])
@@ -106,3 +106,16 @@ def test_an_order_that_never_landed_is_looked_for_for_a_day_and_not_sent_without
     world.tick(ORDERS)
 
     assert (entries(world), looks(world)) == ([], [])
+
+
+def test_a_sweep_does_not_repeat_an_accepted_order_that_brevo_is_slow_to_store(started):
+    world = started
+    world.account.order_storage_seconds = 1_000
+    add_history(world, 1)
+    world.backfill(ORDERS)
+    world.clock.advance(minutes=15)
+
+    world.sweep(ORDERS)
+    world.clock.advance(hours=1)
+
+    assert statuses(world) == ["paid"]

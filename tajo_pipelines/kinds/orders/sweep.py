@@ -25,6 +25,8 @@ ORDER_NOT_STORED = Difference("order_not_stored")
 _READ_BACK, _RESEND, _RESCAN = range(3)
 _LEFT_TO_THE_SCHEDULE = ("live_order", "live_event", "buyer_not_mailable")
 _RESCAN_OVERLAP = timedelta(days=1)
+# An order that Brevo accepted is far more likely to be queued there than lost, and a repeat cannot be undone.
+_LEAST_WAIT_IF_ACCEPTED = timedelta(hours=1)
 
 
 class OrdersSweep:
@@ -101,10 +103,8 @@ class OrdersSweep:
         if no_contact := {d.name: d for d in (CONTACT_DELETED, HELD_BACK)}.get(state.reason or ""):
             return no_contact
         if state.receipt and state.written_at and state.settled_hash:
-            is_overdue = (
-                state.written_at + seconds(self._rule.sweep.order_grace_seconds)
-                <= self._sweep.progress.began_at
-            )
+            patience = max(seconds(self._rule.sweep.order_grace_seconds), _LEAST_WAIT_IF_ACCEPTED)
+            is_overdue = state.written_at + patience <= self._sweep.progress.began_at
             return ORDER_NOT_STORED if is_overdue else WAITING
         is_young = self._sweep.sync.clock.now() - state.updated_at < timedelta(hours=self._rule.live_hours)
         return WAITING if state.reason in _LEFT_TO_THE_SCHEDULE and is_young else MISSING
