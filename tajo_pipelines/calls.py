@@ -1,9 +1,9 @@
-"""What the Shopify and Brevo clients share: who supervises a call, quick retries, and redaction."""
+"""What the Shopify and Brevo clients share: who supervises a call, quick retries, and what errors may say."""
 
 import functools
 import re
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Literal, Protocol, TypeVar
@@ -16,8 +16,6 @@ from tajo_pipelines.errors import InDoubt, Retry
 
 T = TypeVar("T")
 Service = Literal["shopify", "brevo"]
-
-_PERSONAL = re.compile(r"\S+(?:@|%40|/checkouts/)\S+|\+?\d[\d ().-]{5,}\d|(?:shp[a-z]{2}_|xkeysib-)\S+")
 
 
 class Supervisor(Protocol):
@@ -82,7 +80,10 @@ def _certificates() -> ssl.SSLContext:
     return httpx.create_ssl_context()
 
 
-def redact(message: object) -> str:
-    """A service's own words, without the addresses, numbers, keys or checkout links that it may echo."""
-    text = "".join(filter(str.isprintable, " ".join(str(message)[:2000].split())))
-    return _PERSONAL.sub("[redacted]", text)[:300]
+def known_parts(message: object, known: Iterable[str]) -> list[str]:
+    """Those of the `known` words and phrases that a service's message holds.
+
+    The message itself is never kept or shown. It may quote a name or a street, which no pattern can find.
+    """
+    text = str(message)[:2000]
+    return [part for part in known if re.search(rf"\b{re.escape(part)}\b", text, re.IGNORECASE)]

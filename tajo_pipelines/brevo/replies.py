@@ -6,7 +6,7 @@ from typing import Any
 
 import httpx
 
-from tajo_pipelines.calls import redact
+from tajo_pipelines.calls import known_parts
 from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
 
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
@@ -14,6 +14,27 @@ _KEY_CODES = ("permission_denied", "unauthorized", None)
 _ACCOUNT_CODES = {"account_under_validation", "not_enough_credits", "permission_denied", "unauthorized"}
 # Brevo's edge proxy refuses paths that look like backup files, and .zip is a top-level domain.
 _PROXY_REFUSES = (".old", ".zip", ".tar", ".back")
+# Brevo's `code` is an open string, and may be a sentence. Only these shapes are kept.
+_CODE = re.compile(r"unauthorized|[a-z]{2,15}(_[a-z]{2,15}){1,3}")
+# All that an error can repeat of Brevo's message.
+_PHRASES = (
+    *("Key not found", "API Key is not enabled", "expired", "not activated", "Invalid route", "Quota"),
+    *(
+        "Invalid email address",
+        "Invalid phone number",
+        "Invalid option",
+        "Invalid attribute",
+        "Invalid order",
+    ),
+    *("already associated", "already exist", "already exists", "must be unique", "does not exist"),
+    *("not found", "missing", "wrong type", "too long", "too large"),
+)
+_FIELDS = (
+    *("email", "email_id", "SMS", "phone", "phone_id", "ext_id", "identifiers", "attributes", "listIds"),
+    *("status", "amount", "createdAt", "updatedAt", "products", "productId", "quantity", "price", "coupons"),
+    *("billing", "address", "city", "region", "postCode", "countryCode", "paymentMethod", "metaInfo"),
+    *("name", "url", "imageUrl", "sku", "stock", "categories", "parentId", "event_name", "event_properties"),
+)
 
 
 class NotFound(Rejected):
@@ -74,10 +95,19 @@ def permission_for(request: httpx.Request) -> str:
     return f"{access} {found[1].title() if found else 'Ecommerce'}"
 
 
+def _in_our_words(status: int, code: str | None, message: str) -> str:
+    phrases, fields = known_parts(message, _PHRASES), known_parts(message, _FIELDS)
+    said = f"Brevo answered HTTP {status}" + (f" {code}" if code else "")
+    said += f": {'; '.join(phrases)}." if phrases else "."
+    if fields := [field for field in fields if not known_parts(phrases, [field])]:
+        said += f" It mentions {', '.join(f'`{field}`' for field in fields)}."
+    return said
+
+
 def _error(response: httpx.Response, body: dict[str, Any], is_write: bool, key_variable: str) -> TajoError:
-    status, code, message = response.status_code, body.get("code"), str(body.get("message", ""))
-    said = f"Brevo answered HTTP {status}" + (f" {redact(code)}: {redact(message)}" if body else "")
-    said, path = said.rstrip(".") + ".", response.request.url.path
+    status, path, message = response.status_code, response.request.url.path, str(body.get("message", ""))
+    code = found[0] if (found := _CODE.fullmatch(str(body.get("code")))) else None
+    said = _in_our_words(status, code, message)
     if status == 401 and re.search(r"unrecogni[sz]ed IP", message, re.I):
         return Stop(
             "brevo_ip_refused",
@@ -85,9 +115,10 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool, key_v
             "Authorise the address at https://app.brevo.com/security/authorised_ips.",
         )
     if status == 401:
+        why = next(iter(known_parts(message, _PHRASES)), "it is wrong, disabled or expired")
         return Stop(
             "brevo_bad_key",
-            f"Brevo refused the API key in {key_variable}: {redact(message) or 'no reason given'}.",
+            f"Brevo refused the API key in {key_variable}: {why}.",
             "Create or enable one under SMTP & API > API keys, and set it again.",
         )
     if status >= 500 or status == 408:
@@ -116,7 +147,7 @@ def _error(response: httpx.Response, body: dict[str, Any], is_write: bool, key_v
     if status in (400, 413, 422):
         is_of_contact = "/contacts" in path
         particular = _contact_refusal(body, message, said) if is_of_contact else None
-        return particular or Rejected(redact(code or "refused"), said)
+        return particular or Rejected(code or "refused", said)
     return Stop("brevo_refused", said, "Check `base_url` in tajo.yaml; it should end in /v3.")
 
 

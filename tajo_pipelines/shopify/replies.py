@@ -1,10 +1,11 @@
 """Shopify's replies, translated once into what to do next."""
 
+import re
 from typing import Any
 
 import httpx
 
-from tajo_pipelines.calls import redact
+from tajo_pipelines.calls import known_parts
 from tajo_pipelines.errors import Retry, Stop, TajoError
 
 _STATUSES = {
@@ -14,6 +15,14 @@ _STATUSES = {
     423: ("shopify_locked", "The shop is locked.", "The shop's owner must contact Shopify support."),
 }
 _FINAL_CODES = {"SHOP_INACTIVE", "INVALID_VARIABLE", "MAX_INPUT_SIZE_EXCEEDED"}
+# An error's code, such as ACCESS_DENIED or undefinedField.
+_CODE = re.compile(r"[A-Z]+(_[A-Z]+){0,5}|[a-z]+([A-Z][a-z]+){1,5}")
+# All that an error can repeat of Shopify's message, which may quote a search for an address.
+_PHRASES = (
+    *("Invalid search field", "Invalid timestamp", "Invalid cursor", "Internal error", "timeout"),
+    *("read_customers", "read_orders", "read_all_orders", "read_products", "read_inventory"),
+    *("updated_at", "created_at"),
+)
 
 
 class TooDear(Stop):
@@ -79,7 +88,7 @@ def sound_data(body: dict[str, Any]) -> dict[str, Any]:
         for warning in search.get("warnings") or []:
             raise Stop(
                 "shopify_search_warning",
-                f"Shopify ignored part of the search filter: {redact(warning.get('message'))}",
+                f"Shopify ignored part of the search filter{_details(warning)}.",
                 "Its search syntax may have changed; upgrade tajo-pipelines.",
             )
     if not isinstance(body.get("data"), dict):
@@ -87,12 +96,21 @@ def sound_data(body: dict[str, Any]) -> dict[str, Any]:
     return dict(body["data"])
 
 
+def _details(error: object) -> str:
+    """What is safe to say of an error or a warning: its code, the field of our query, and known phrases."""
+    extensions = (error.get("extensions") or {}) if isinstance(error, dict) else {}
+    code, field = str(extensions.get("code")), str(extensions.get("fieldName", ""))
+    parts = [code] if _CODE.fullmatch(code) else []
+    parts += [f"`{field}`"] if code == "undefinedField" and field.isidentifier() else []
+    parts += known_parts(error, _PHRASES)
+    return f" ({', '.join(parts)})" if parts else ""
+
+
 def _graphql_error(body: dict[str, Any]) -> TajoError:
     errors = body["errors"]
     first = errors[0] if isinstance(errors, list) else errors
-    message = redact(first.get("message") if isinstance(first, dict) else first)
-    codes = error_codes(body)
-    if "not approved to" in message:
+    codes, details = error_codes(body), _details(first)
+    if "not approved to" in str(first):
         return Stop(
             "shopify_protected_data",
             "The app may not read protected customer data.",
@@ -100,14 +118,14 @@ def _graphql_error(body: dict[str, Any]) -> TajoError:
             "with name, email, phone and address.",
         )
     if "ACCESS_DENIED" in codes:
-        return Stop("shopify_missing_scope", f"Shopify denied access: {message}", "Run `tajo doctor`.")
+        return Stop("shopify_missing_scope", f"Shopify denied access{details}.", "Run `tajo doctor`.")
     if "MAX_COST_EXCEEDED" in codes:
         return TooDear(
-            "shopify_too_dear", f"Shopify refused the query's cost: {message}", "Upgrade tajo-pipelines."
+            "shopify_too_dear", f"Shopify refused the query's cost{details}.", "Upgrade tajo-pipelines."
         )
     if "BAD_REQUEST" in codes:
-        return CursorRefused("shopify_bad_request", f"Shopify refused the request: {message}")
+        return CursorRefused("shopify_bad_request", f"Shopify refused the request{details}.")
     # Faults in the query itself have camel-case codes, such as undefinedField.
     if codes & _FINAL_CODES or any(code[:1].islower() for code in codes):
-        return Stop("shopify_refused", f"Shopify refused the query: {message}", "Run `tajo doctor`.")
-    return Retry("shopify_unavailable", f"Shopify failed: {message}", "If it lasts, see shopifystatus.com.")
+        return Stop("shopify_refused", f"Shopify refused the query{details}.", "Run `tajo doctor`.")
+    return Retry("shopify_unavailable", f"Shopify failed{details}.", "If it lasts, see shopifystatus.com.")

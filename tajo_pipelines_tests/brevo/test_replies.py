@@ -5,7 +5,6 @@ import pytest
 
 from tajo_pipelines.brevo import account, contacts, orders
 from tajo_pipelines.brevo.replies import NotFound, NumberRefused, Taken, body_of, no_reply
-from tajo_pipelines.calls import redact
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import InDoubt, Rejected, Retry, Stop, TajoError
 from tajo_pipelines.sandbox import Sandbox
@@ -129,13 +128,9 @@ def test_a_base_url_with_a_wrong_path_is_named(world):
     "private",
     ["ada@example.com", "ada%40example.com", "+33 6 12 34 56 78", "06.12.34.56.78", "xkeysib-0a1b-Zz"],
 )
-def test_what_brevo_echoes_is_redacted(private):
-    error = translated(400, said("invalid_parameter", f"Cannot use {private} here"))
-    assert error.cause == "Brevo answered HTTP 400 invalid_parameter: Cannot use [redacted] here."
-
-
-def test_a_long_message_is_cut_to_one_short_line():
-    assert redact("word\n" * 100_000) == "word " * 60
+def test_what_brevo_echoes_is_left_out(private):
+    error = translated(400, said("invalid_parameter", f"Cannot use {private} as phone_id: too long"))
+    assert error.cause == "Brevo answered HTTP 400 invalid_parameter: too long. It mentions `phone_id`."
 
 
 def test_no_log_line_holds_an_address_or_the_key(world, brevo, caplog):

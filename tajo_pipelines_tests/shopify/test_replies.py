@@ -71,7 +71,7 @@ def test_a_page_with_both_data_and_an_error_is_not_used_and_the_error_names_nobo
     world.sandbox.fail("shopify", page_reply([{"id": "1"}], errors=errors), times=None)
     with pytest.raises(Retry) as failure:
         reader.page(None)
-    assert failure.value.cause == "Shopify failed: Failed on [redacted] [redacted], with [redacted]"
+    assert failure.value.cause == "Shopify failed."
 
 
 @pytest.mark.parametrize("level", ["customer_data", "protected_data"])

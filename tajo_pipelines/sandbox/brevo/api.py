@@ -57,6 +57,8 @@ def handle(accounts: Sequence[Account], request: Request) -> Reply:
         _authorize(account, request.method, path)
         reply = _route(account, request, path)
     except Refusal as refusal:
+        if account.refusals_quote_the_record and request.body:
+            refusal.body["message"] = f"{refusal.body['message']}: {request.body}"
         reply = refusal.reply()
     reply.headers.update(headers)
     return reply
