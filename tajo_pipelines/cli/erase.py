@@ -17,7 +17,12 @@ def command(
     typed: Annotated[
         str, typer.Argument(metavar="EMAIL_OR_ID", help="An address, or a Shopify customer id.")
     ],
-    shop: Annotated[str | None, typer.Option(help="The name under `shops` that the id belongs to.")] = None,
+    shop: Annotated[
+        str | None,
+        typer.Option(
+            help="With an address: erase it in this shop only. With an id: the shop that it belongs to."
+        ),
+    ] = None,
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask. Without a terminal it never asks.")] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would go, and change nothing.")
@@ -46,6 +51,7 @@ def _question(person: "Person") -> str:
     # repr keeps control characters in an address from Shopify or Brevo off the terminal.
     names = [repr(address) for address in sorted(person.addresses)]
     names += [f"{id_} of {trace.shop}" for trace in person.traces for id_ in sorted(trace.customer_ids)]
+    names += [f"in the Brevo account {trace.brevo_account}" for trace in person.traces]
     return (
         "".join(f"  {name}\n" for name in names)
         + "Erase this person? Their contact's history in Brevo cannot be brought back."
@@ -54,18 +60,22 @@ def _question(person: "Person") -> str:
 
 def _show(erasure: "Erasure") -> None:
     will = "would" if erasure.is_dry_run else "will"
+    sync = f"sync of {erasure.only_shop}" if erasure.only_shop else "sync"
     if erasure.is_dry_run:
         say("A dry run: nothing was changed.", "bold")
     if erasure.unfinished:
         say("Not all could be examined." if erasure.is_dry_run else "The erasure is not finished.", "bold")
     elif not erasure.is_found:
         say("Nobody was found: no Shopify customer and no Brevo contact has that address.", "bold yellow")
-        say(f"Check the spelling. No sync {will} send that address from now on, unless you use --undo.")
+        say(f"Check the spelling. No {sync} {will} send that address from now on, unless you use --undo.")
     elif not erasure.is_dry_run:
         say("Erased.", "bold")
     say(f"  Shopify customers: {', '.join(erasure.customers) or 'none found'}")
-    say(f"  Addresses that no sync {will} send again: {erasure.addresses}")
+    say(f"  Addresses that no {sync} {will} send again: {erasure.addresses}")
     say(f"  Contacts {'that would be ' * erasure.is_dry_run}deleted in Brevo: {erasure.deleted_contacts}")
+    for account in erasure.accounts:
+        place = f"Brevo account {account.brevo_account}, of the shop {account.shop}"
+        say(f"    {place}: {account.deleted_contacts}")
     if erasure.never_published:
         say(f"  Never published, so their Brevo account was left alone: {', '.join(erasure.never_published)}")
     say("What remains:")

@@ -12,6 +12,7 @@ from tajo_pipelines.audience.addresses import mailbox
 from tajo_pipelines.audience.snapshots import AddressState
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine.config import opt_out_scope, report_scope
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.engine.lifecycle import ActiveRun
@@ -27,14 +28,24 @@ from tajo_pipelines.state.runs import Lane
 REMAINS = (
     "Orders that Brevo already has stay there, with their billing details: its API cannot delete orders.",
     "Shopify is never written. Erase the customer in Shopify's admin.",
-    "Tajo keeps Shopify ids, and keyed hashes by which every sync leaves this person out from now on.",
+    "Tajo keeps Shopify ids, and keyed hashes by which its syncs leave this person out from now on.",
 )
+
+
+class InAccount(BaseModel):
+    brevo_account: str
+    shop: str
+    customers: list[str]
+    deleted_contacts: int = 0
 
 
 class Erasure(BaseModel):
     customers: list[str]
     addresses: int
-    deleted_contacts: int = 0
+    accounts: list[InAccount] = []
+    """Each Brevo account that the person was looked for in."""
+    only_shop: str | None = None
+    """Set if the erasure is for this shop alone."""
     never_published: list[str] = []
     """These syncs have written nothing, so nothing was deleted through them."""
     unfinished: list[str] = []
@@ -42,6 +53,11 @@ class Erasure(BaseModel):
     remains: tuple[str, ...] = REMAINS
     is_dry_run: bool = False
     """Nothing was changed, and `deleted_contacts` is how many would be deleted."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def deleted_contacts(self) -> int:
+        return sum(account.deleted_contacts for account in self.accounts)
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -55,10 +71,13 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
     if not dry_run:
         with host.db.write() as tx:
             tombstones.add(tx, person.tombstones, host.clock.now())
-            tombstones.make_final(tx, person.tombstones if person.is_final else ())
+            tombstones.make_final(tx, person.final_tombstones)
     customers = sorted({id_ for trace in person.traces for id_ in trace.customer_ids})
     erasure = Erasure(
-        customers=customers, addresses=len(set(map(mailbox, person.addresses))), is_dry_run=dry_run
+        customers=customers,
+        addresses=len(set(map(mailbox, person.addresses))),
+        only_shop=person.only_shop,
+        is_dry_run=dry_run,
     )
     for trace in person.traces:
         with host.db.read() as tx:
@@ -67,6 +86,10 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
         if not published:
             erasure.never_published += [sync.name for sync in theirs]
             continue
+        account = InAccount(
+            brevo_account=trace.brevo_account, shop=trace.shop, customers=sorted(trace.customer_ids)
+        )
+        erasure.accounts.append(account)
         try:
             if trace.problem:
                 # If the search was incomplete, keep the links from the person to their contacts for the next
@@ -74,11 +97,11 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
                 raise trace.problem
             if dry_run:
                 with Connection(published[0]) as connection:
-                    erasure.deleted_contacts += len(find_contacts(connection, person, trace).found)
-            elif trace.customer_ids or _has_contact(published[0], person.addresses):
+                    account.deleted_contacts = len(find_contacts(connection, person, trace).found)
+            elif trace.customer_ids or _has_contact(published[0], person):
                 with leased(published, is_alive) as runs:
                     _purge(runs)
-                    _Eraser(person, trace, runs, erasure).run()
+                    _Eraser(person, trace, runs, account).run()
             else:
                 for sync in published:
                     _purge_leftovers(sync, is_alive)
@@ -88,18 +111,21 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
     return erasure
 
 
-def _has_contact(sync: Sync, addresses: set[str]) -> bool:
-    """True if the account may have a contact at these addresses, such as a guest's or another tool's.
+def _has_contact(sync: Sync, person: Person) -> bool:
+    """True if the account may have a contact at the person's addresses, such as a guest's or another tool's.
 
     Asking first saves taking leases, and among many shops one is nearly always busy.
     """
     with Connection(sync) as connection:
-        account_id, hashes = connection.account_id, [sync.db.hasher(address) for address in addresses]
+        account_id, hashes = (
+            connection.account_id,
+            [*person.hashed_addresses, *map(sync.db.hasher, person.addresses)],
+        )
         with sync.db.read() as tx:
             if contacts.at_addresses(tx, account_id, hashes):
                 return True
         try:
-            return any(brevo.get(connection.brevo, address, "email_id") for address in addresses)
+            return any(brevo.get(connection.brevo, address, "email_id") for address in person.addresses)
         except Rejected:
             return True
 
@@ -135,11 +161,11 @@ def leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[ActiveRun
 
 
 class _Eraser:
-    def __init__(self, person: Person, trace: Trace, runs: list[ActiveRun], erasure: Erasure) -> None:
+    def __init__(self, person: Person, trace: Trace, runs: list[ActiveRun], account: InAccount) -> None:
         self._run, self._runs = runs[0], runs
         self._customer_ids = sorted(trace.customer_ids)
         self._person, self._trace = person, trace
-        self._erasure = erasure
+        self._account = account
 
     def run(self) -> None:
         run = self._run
@@ -152,7 +178,7 @@ class _Eraser:
                 tombstones.note_blocked(tx, self._person.tombstones, theirs.blocked)
         for address, contact in theirs.found.items():
             run.attempts.call(self._delete, address, contact.contact_id)
-            self._erasure.deleted_contacts += 1
+            self._account.deleted_contacts += 1
         self._forget(theirs)
 
     def _require_no_import(self) -> None:
@@ -190,6 +216,7 @@ class _Eraser:
             "outcome": Outcome.FILTERED,
             "reason": "erased",
             "detail": None,
+            "fields": None,
             "confirmed_hash": OVERWRITTEN,
         }
         for run in self._runs:
@@ -209,7 +236,8 @@ class _Eraser:
         with self._run.lease.write() as tx:
             contacts.drop(tx, account_id, addresses)
             contacts.save(tx, account_id, list(blocked.values()))
-            directory.forget(tx, addresses)
+            for name in (sync.name for sync in self._trace.syncs):
+                directory.forget(tx, (name, report_scope(name), opt_out_scope(name)), addresses)
 
 
 def _entry(address: str) -> str:

@@ -45,13 +45,14 @@ class TheirContacts:
 def find_contacts(connection: Connection, person: Person, trace: Trace) -> TheirContacts:
     db, account_id, customer_ids = connection.sync.db, connection.account_id, sorted(trace.customer_ids)
     emails = {db.hasher(address): address for address in sorted(person.addresses)}
+    addresses = person.hashed_addresses.union(emails)
     with db.read() as tx:
         states = contacts.of_customers(tx, account_id, customer_ids) + contacts.at_addresses(
-            tx, account_id, list(emails)
+            tx, account_id, sorted(addresses)
         )
         opted_out = set().union(*opt_outs.channels(tx, account_id, customer_ids).values())
     seen = [*_by_address(connection, emails, states), *_by_ext_id(connection, customer_ids)]
-    return TheirContacts(set(emails), states, {contact.address: contact for contact in seen}, opted_out)
+    return TheirContacts(addresses, states, {contact.address: contact for contact in seen}, opted_out)
 
 
 def _by_address(

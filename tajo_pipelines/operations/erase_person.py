@@ -7,13 +7,15 @@ from dataclasses import dataclass, field
 
 from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.addresses import normal_address, spellings
+from tajo_pipelines.audience.directory import every_contact
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, TajoError
-from tajo_pipelines.operations import subject
+from tajo_pipelines.operations import erase_request, subject
 from tajo_pipelines.rules.file import suggest
 from tajo_pipelines.state import contacts, tombstones
+from tajo_pipelines.state import syncs as sync_table
 from tajo_pipelines.state.schema import slices
 
 
@@ -29,26 +31,38 @@ class Trace:
     def shop(self) -> str:
         return self.syncs[0].rule.shop
 
+    @property
+    def brevo_account(self) -> str:
+        return self.syncs[0].rule.brevo_account
+
 
 @dataclass
 class Person:
     traces: list[Trace]
     addresses: set[str] = field(default_factory=set, repr=False)
     tombstones: set[str] = field(default_factory=set)
-    is_final: bool = False
+    final_tombstones: set[str] = field(default_factory=set)
+    """Those that `--undo` cannot lift."""
+    hashed_addresses: set[str] = field(default_factory=set)
+    """Addresses of which we may know only the hash."""
+    only_shop: str | None = None
+    """Set if their addresses are barred in this shop alone."""
 
 
 def find(syncs: Iterable[Sync], typed: str, shop: str | None = None) -> Person:
     """Find the person in each shop.
 
-    An address is one person in every shop. An id is looked for in `shop`, or else must be in just one.
+    An address is one person in every shop, unless `shop` names one. An id is looked for in `shop`, or else
+    must be in just one, and its customer is then erased in every shop.
     """
     named = subject.parse(typed, "Customer")
     pairs = defaultdict(list)
     for sync in syncs:
         pairs[sync.rule.shop, sync.rule.brevo_account].append(sync)
-    _require_usable(shop, named, {name for name, _ in pairs})
-    person = Person([Trace(group) for group in pairs.values()])
+    _require_usable(shop, {name for name, _ in pairs})
+    only_shop = shop if isinstance(named, subject.Address) else None
+    traces = [Trace(group) for (name, _), group in pairs.items() if only_shop in (None, name)]
+    person = Person(traces, only_shop=only_shop)
     with ExitStack() as stack:
         seekers = [_Seeker(person, t, stack.enter_context(Connection(t.syncs[0]))) for t in person.traces]
         if isinstance(named, subject.Address):
@@ -64,26 +78,32 @@ def find(syncs: Iterable[Sync], typed: str, shop: str | None = None) -> Person:
         # An earlier address may have passed to someone else, who must not be erased with it.
         earlier = {address for seeker in seekers for address in seeker.earlier_addresses()} - asked
         person.addresses |= {a for a in earlier if not any(seeker.has_customer_at(a) for seeker in seekers)}
-    person.tombstones |= set(map(person.traces[0].syncs[0].db.hasher, person.addresses))
+        hashes = set(map(traces[0].syncs[0].db.hasher, person.addresses))
+        person.tombstones |= seekers[0].in_this_shop(hashes) if only_shop else hashes
     return person
 
 
-def find_redacted(syncs: list[Sync], customer_id: str) -> Person:
-    """The customer that Shopify has asked us to erase. The syncs are those of one shop and Brevo account.
+def find_redacted(syncs: list[Sync], request: str) -> Person:
+    """The person whom Shopify has asked us to erase. The syncs are those of one shop and Brevo account.
 
-    Only the customer's id is barred. The request does not cover the same address in another shop.
+    The customer's id is barred for good. Their address is barred only if Shopify gave no id, and only in this
+    shop. That bar can be lifted, or nobody could ever sign up with the address again.
     """
-    person = Person([Trace(syncs)], is_final=True)
+    person = Person([Trace(syncs)], hashed_addresses=set(erase_request.hashed_addresses(request)))
     with Connection(syncs[0]) as connection:
-        _Seeker(person, person.traces[0], connection).follow(customer_id)
+        seeker = _Seeker(person, person.traces[0], connection)
+        if person.hashed_addresses:
+            seeker.look_for_hashes(person.hashed_addresses)
+        else:
+            seeker.follow(request)
+        person.final_tombstones = set(person.tombstones)
+        person.tombstones |= seeker.in_this_shop(person.hashed_addresses)
     return person
 
 
-def _require_usable(shop: str | None, named: subject.Address | str, shops: set[str]) -> None:
+def _require_usable(shop: str | None, shops: set[str]) -> None:
     if not shops:
         raise BadInput("no_such_sync", "tajo.yaml has no syncs, so there is nowhere to erase anyone.")
-    if shop is not None and isinstance(named, subject.Address):
-        raise BadInput("bad_usage", "An address is erased in every shop.", "Give --shop only with an id.")
     if shop is not None and shop not in shops:
         raise BadInput("no_such_shop", f"No sync reads a shop named {shop!r}.", suggest(shop, shops))
 
@@ -138,6 +158,33 @@ class _Seeker:
                 if found := holder or customers.last_holder(self._connection, address):
                     self.follow(found)
 
+    def look_for_hashes(self, hashes: set[str]) -> None:
+        """Find the customer at an address of which we have only the hashes.
+
+        Brevo has the address itself in their contact. A customer who has since left the address is spared.
+        """
+        connection, account_id = self._connection, self._connection.account_id
+        with self._db.read() as tx:
+            states = contacts.at_addresses(tx, account_id, sorted(hashes))
+        address = self._address_among((state.contact_id for state in states), hashes) or self._address_among(
+            (contact.contact_id for contact in every_contact(connection) if contact.address in hashes), hashes
+        )
+        if address:
+            self._person.addresses.update(spellings(address))
+            if holder := customers.customer_at(connection, address):
+                self.follow(holder)
+        for customer_id in {s.customer_id for s in states if s.customer_id and not s.is_released}:
+            now_at = map(customers.address_of, customers.reader_of(connection).by_ids([customer_id]).nodes)
+            if all(self._db.hasher(each) in hashes for each in now_at if each):
+                self.follow(customer_id)
+
+    def in_this_shop(self, hashes: set[str]) -> set[str]:
+        """The tombstones that bar these addresses here only. Shopify need not answer for a published sync."""
+        with self._db.read() as tx:
+            published = [sync_table.get(tx, sync.name).shop_id for sync in self.trace.syncs]
+        shop_id = next(filter(None, published), None) or self._connection.shop.id
+        return {tombstones.of_address_in_shop(self._db.hasher, shop_id, each) for each in hashes}
+
     def earlier_addresses(self) -> set[str]:
         """The addresses that the person had before.
 
@@ -157,6 +204,13 @@ class _Seeker:
         with self._noting_failure():
             return customers.customer_at(self._connection, address) is not None
         return False
+
+    def _address_among(self, contact_ids: Iterable[int | None], hashes: set[str]) -> str | None:
+        for contact_id in filter(None, contact_ids):
+            contact = brevo.get(self._connection.brevo, contact_id, "contact_id")
+            if contact and self._db.hasher(address := normal_address(contact.email or "")) in hashes:
+                return address
+        return None
 
     def _states(self, customer_ids: list[str]) -> list[contacts.ContactState]:
         account_id = self._connection.account_id

@@ -21,9 +21,15 @@ def undo(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: b
     host = person.traces[0].syncs[0].host
     if problem := next((trace.problem for trace in person.traces if trace.problem), None):
         raise problem
+    hasher, names = host.db.hasher, {sync.name for trace in person.traces for sync in trace.syncs}
+    hashes = [hasher(address) for address in person.addresses]
     with host.db.read() as tx:
-        stones = tombstones.of_same_people(tx, person.tombstones)
-        published = {sync.sync for sync in syncs.every(tx) if sync.digest}
+        published = {s.sync: s.shop_id for s in syncs.every(tx) if s.shop_id and s.sync in names}
+        in_shops = (tombstones.of_addresses(hasher, shop_id, hashes) for shop_id in set(published.values()))
+        stones = tombstones.of_same_people(tx, person.tombstones.union(*in_shops))
+    if person.only_shop and not stones.keys().isdisjoint(hashes):
+        cause = "That address was erased in every shop, so it cannot be undone in one."
+        raise BadInput("bad_usage", cause, "Run the command again without --shop.")
     if not stones:
         raise BadInput("not_erased", "No erasure of that person is on record.", "Check the spelling.")
     if any(stone.is_final for stone in stones.values()):

@@ -15,8 +15,9 @@ from starlette.routing import Route
 from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, TajoError
+from tajo_pipelines.operations import erase_request
 from tajo_pipelines.shopify import webhooks
-from tajo_pipelines.state import inbox
+from tajo_pipelines.state import inbox, syncs, tombstones
 from tajo_pipelines.state.inbox import Entry, Task
 
 MAX_BODY_BYTES = 2 * 2**20
@@ -60,10 +61,11 @@ def senders(syncs: Sequence[Sync]) -> list[Sender]:
 
 
 def entries_for(sender: Sender, topic: str, body: dict[str, Any], now: datetime) -> Iterator[Entry]:
-    """Pure. An erasure goes to one sync of each Brevo account, and covers the others."""
-    if topic == webhooks.REDACT and (customer_id := webhooks.customer_to_erase(body, sender.domain)):
+    """An erasure goes to one sync of each Brevo account, and covers the others."""
+    customer = webhooks.customer_to_erase(body, sender.domain) if topic == webhooks.REDACT else {}
+    if customer and (request := erase_request.of(customer, sender.syncs[0].db.hasher)):
         for sync in {sync.rule.brevo_account: sync for sync in reversed(sender.syncs)}.values():
-            yield Entry(sync.name, Task.ERASE, customer_id, 1, now)
+            yield Entry(sync.name, Task.ERASE, request, 1, now)
     for sync in sender.syncs:
         known = sync.kind.webhook_topics.get(topic)
         if known and (record_id := webhooks.record_named(known, body)):
@@ -87,14 +89,23 @@ class Listener:
         # Shops that share an app share its secret, so the header chooses among them. It is not signed, but it
         # only decides which shop is asked for the record.
         named = [sender for sender in signers if sender.domain == domain and topic != webhooks.REDACT]
-        if entries := [e for sender in named or signers for e in entries_for(sender, topic, parsed, now)]:
-            try:
-                with self._host.db.write() as tx:
-                    inbox.add(tx, entries)
-            except TajoError as error:
-                LOG.warning("A webhook could not be stored, so Shopify will send it again. %s", error)
-                return 503
+        try:
+            if entries := [e for sender in named or signers for e in entries_for(sender, topic, parsed, now)]:
+                self._store(entries)
+        except TajoError as error:
+            LOG.warning("A webhook could not be stored, so Shopify will send it again. %s", error)
+            return 503
         return 200
+
+    def _store(self, entries: list[Entry]) -> None:
+        """Fill the inbox. A person who is to be erased is barred at once, because the erasure may wait."""
+        hasher = self._host.db.hasher
+        with self._host.db.write() as tx:
+            inbox.add(tx, entries)
+            for entry in (entry for entry in entries if entry.task == Task.ERASE):
+                if shop_id := syncs.get(tx, entry.sync).shop_id:
+                    marks = erase_request.tombstones_of(entry.record_id, hasher, shop_id)
+                    tombstones.add(tx, marks, entry.received_at)
 
     async def _post(self, request: Request) -> Response:
         body = bytearray()

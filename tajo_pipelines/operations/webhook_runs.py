@@ -15,7 +15,7 @@ from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, LeaseLost, Refused, Stop, TajoError
-from tajo_pipelines.operations import erase_person, opt_outs
+from tajo_pipelines.operations import erase_person, erase_request, opt_outs
 from tajo_pipelines.operations.erase import erase
 from tajo_pipelines.state import bookmarks, cursors, inbox, leases, syncs
 from tajo_pipelines.state.inbox import Task
@@ -72,7 +72,8 @@ def erase_redacted(sync: Sync, every: Iterable[Sync], is_alive: Liveness) -> int
     with _backing_off(sync):
         for entry in entries:
             if unfinished := erase(erase_person.find_redacted(theirs, entry.record_id), is_alive).unfinished:
-                cause = f"The erasure of {entry.record_id} is not finished. {unfinished[0]}"
+                whom = erase_request.in_words(entry.record_id)
+                cause = f"The erasure of {whom} is not finished. {unfinished[0]}"
                 raise Stop(
                     "erasure_unfinished", cause, "No sync sends them meanwhile, and it is tried again."
                 )

@@ -46,15 +46,15 @@ def record_named(topic: Topic, body: Mapping[str, Any]) -> str | None:
     return full_id(topic.type_name, id_) if type(named) in (int, str) and is_short_id(id_) else None
 
 
-def customer_to_erase(body: Mapping[str, Any], domain: str) -> str | None:
-    """The customer to erase, if the body itself is such a request.
+def customer_to_erase(body: Mapping[str, Any], domain: str) -> dict[str, Any]:
+    """The customer to erase, if the body itself is such a request. It may have an `email` and no `id`.
 
     The topic is not signed, so anyone who has seen a signed body could send it again under this topic.
     """
     is_redact = isinstance(body.get("orders_to_redact"), list) and "data_request" not in body
     if not (is_redact and body.get("shop_domain") == domain and isinstance(body.get("customer"), dict)):
-        return None
-    return record_named(Topic("Customer"), body["customer"])
+        return {}
+    return dict(body["customer"])
 
 
 def app_configuration(topics: Mapping[str, Topic], address: str) -> str:

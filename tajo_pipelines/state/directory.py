@@ -83,5 +83,5 @@ def clear(tx: Tx, scope: str) -> None:
     tx.execute(table.delete().where(table.c.scope == scope))
 
 
-def forget(tx: Tx, addresses: Sequence[str]) -> None:
-    tx.execute(table.delete().where(table.c.address.in_(addresses)))
+def forget(tx: Tx, scopes: Sequence[str], addresses: Sequence[str]) -> None:
+    tx.execute(table.delete().where(table.c.scope.in_(scopes), table.c.address.in_(addresses)))

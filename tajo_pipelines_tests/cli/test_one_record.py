@@ -113,7 +113,7 @@ def test_bad_usage_exits_2_with_the_fix_and_calls_nobody(live):
         (("records", CONTACTS, "--outcome", "rejcted", "--json"), "Did you mean rejected?"),
         (("records", CONTACTS, "--json", "--csv"), "Give one of them"),
         (("erase", f"Ada <{ADA}>"), "Give the bare address"),
-        (("erase", ADA, "--shop", "acme"), "only with an id"),
+        (("erase", ADA, "--shop", "acne"), "Did you mean acme?"),
         (("erase", "1", "--shop", "acne"), "Did you mean acme?"),
     ):
         ending = live.tajo(*arguments)
