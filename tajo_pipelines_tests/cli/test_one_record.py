@@ -66,8 +66,7 @@ def test_brevos_words_cannot_become_a_formula_in_the_csv(live):
         )
     live.tick()
     rows = list(csv.DictReader(io.StringIO(live.tajo("records", CONTACTS, "--csv").out)))
-    assert [row["reason"][0] for row in rows] == ["'"] * len(codes)
-    assert all(row["detail"].endswith('no";=A1.') and row["detail"].isprintable() for row in rows)
+    assert [(row["reason"], row["detail"]) for row in rows] == [("refused", "Brevo answered HTTP 400.")] * 5
 
 
 def test_retry_exits_1_until_nothing_is_rejected(live, ada):
