@@ -8,6 +8,7 @@ from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.conditions import for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.fields import COLUMN_FIELDS, FIELDS, parts_for, values_of
+from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
 from tajo_pipelines.audience.results import SPARED
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_PROCESSES, WRITE_CONTACTS, Permission
@@ -163,6 +164,9 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
 
     def writer(self, rule: ContactsRule, context: WriterContext) -> ContactsWriter:
         return ContactsWriter(rule, context)
+
+    def before_writes(self, rule: ContactsRule, context: WriterContext) -> None:
+        block_those_made_by_orders(context)
 
     def seconds_to_write(
         self, rule: ContactsRule, connection: Connection, node: Node, *, in_bulk: bool
