@@ -14,7 +14,7 @@ from tajo_pipelines.state.records import Outcome
 from .reasons_page import tables
 from .rules.samples import CHECKOUT
 
-PAGES = {path.name: path for path in [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]}
+PAGES = {path.name: path for path in sorted([*CHECKOUT.glob("*.md"), *CHECKOUT.glob("docs/*.md")])}
 COMMANDS = typer.main.get_command(app).commands
 COMMANDS |= {f"state {name}": command for name, command in COMMANDS.pop("state").commands.items()}
 NAME = "(?:state )?[a-z]+"
@@ -48,7 +48,7 @@ def test_every_link_leads_to_a_page_and_a_heading():
             headings = re.findall(r"^#+ (.+)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings], link
     assert {link for page, link in links if page.name == "README.md"} >= {
-        f"docs/{name}" for name in PAGES if name != "README.md"
+        str(path.relative_to(CHECKOUT)) for name, path in PAGES.items() if name != "README.md"
     }
 
 

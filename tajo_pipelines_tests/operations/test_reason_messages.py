@@ -15,7 +15,7 @@ CALLS = {"Result": 1, "Forecast": 1, "without_number": 0, "without_person": 0, "
 CALLS |= {"item_of": 3, "_Moment": 4}
 CALLS |= dict.fromkeys(("Rejected", "NotFound", "Taken", "NumberRefused"), 0)
 NAMES = {"reason", "note", "filtered", "refused", "_REASONS", "BREVO_ERROR", "HELD_BACK", "SPARED"}
-NAMES |= {"for_all", "ended", "STILL_ACTIVE", "REPAIRED", "_NOT_DELIVERED"}
+NAMES |= {"for_all", "ended", "STILL_ACTIVE", "REPAIRED", "_NOT_DELIVERED", "HELD"}
 
 
 def codes_in(node):

@@ -73,6 +73,7 @@ def brevo_reads(world):
 def test_one_sweep_finds_and_repairs_every_planted_contact_fault(world, record_property):
     world.sandbox.keep_bodies = False
     world.shop.seed(customers=CUSTOMERS)
+    world.configure(sweep={"max_vanished_share": 0.5})  # over a tenth of the subscribers are deleted
     world.publish(CONTACTS)
     world.backfill()
     world.tick()

@@ -18,7 +18,7 @@ REASONS = {
     "not_on_sale": ReasonMessage(
         "The product is not active, or not published to the online store, so it is retired in Brevo. "
         "Old orders still show its name.",
-        "If the shop is headless or has a password, set `product_url` in tajo.yaml.",
+        "If the shop is headless, set `product_url` in tajo.yaml.",
     ),
     "gone": ReasonMessage(
         "Shopify no longer has it, so it is retired in Brevo. Old orders still show its name."
