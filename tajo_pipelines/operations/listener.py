@@ -103,7 +103,9 @@ class Listener:
         with self._host.db.write() as tx:
             inbox.add(tx, entries)
             for entry in (entry for entry in entries if entry.task == Task.ERASE):
-                if shop_id := syncs.get(tx, entry.sync).shop_id:
+                domain = self._host.terms[entry.sync]["shop"]
+                of_shop = (s.shop_id for s in syncs.every(tx) if s.terms and s.terms["shop"] == domain)
+                if shop_id := next(of_shop, None):
                     marks = erase_request.tombstones_of(entry.record_id, hasher, shop_id)
                     tombstones.add(tx, marks, entry.received_at)
 

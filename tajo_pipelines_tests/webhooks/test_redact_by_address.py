@@ -10,6 +10,7 @@ from tajo_pipelines.operations.erase_undo import undo
 from ..operations.erasing import ADA, BRAM, erased, start
 from ..operations.planting import is_mailable
 from ..operations.test_erase_trouble import second_shop
+from ..orders.shopping import start_with
 from ..test_privacy import leaks
 from ..world import CONTACTS, ORDERS
 
@@ -130,6 +131,15 @@ def test_a_pause_holds_the_deletion_back_and_loses_nothing(world):
     world.publish(CONTACTS)
     world.webhooks()
     assert world.account.contact(ADA) is None
+
+
+def test_the_bar_holds_at_once_when_only_the_orders_sync_is_published(world):
+    start_with(world, buyers="all")
+
+    redact(world, GUEST)
+    guest_order(world)
+
+    assert world.sandbox.writes() == []
 
 
 def test_a_request_from_before_the_first_publish_still_bars_the_address(world):
