@@ -100,11 +100,13 @@ class BrevoClient:
         is_write = request.method != "GET"
         self.pacer.wait_turn(bucket, is_bulk=is_bulk)
         self._supervisor.before_call("brevo", is_write=is_write)
+        sent_at = self._clock.now()
         try:
             response = self._http.send(request)
         except httpx.RequestError as error:
             raise no_reply(error, is_write=is_write) from None
         if their_time := time_of(response):
-            self.clock_skew = self._clock.now() - their_time
+            # Brevo answered at some time during the call, so take the smallest skew that fits.
+            self.clock_skew = min(max(sent_at - their_time, timedelta(0)), self._clock.now() - their_time)
         self.pacer.learn(bucket, response)
         return response
