@@ -57,7 +57,7 @@ def template(path):
 
 
 def set_up(world):
-    world.account.ecommerce = False
+    world.account.ecommerce, world.account.currency = False, None
     attributes = {"SMS" if field == "phone" else field.upper(): field for field in FIELDS}
     attributes |= {
         "TAGS": {"field": "tags", "type": "multiple-choice"},
@@ -76,7 +76,7 @@ def set_up(world):
     host, syncs = world.project.host, list(world.project.syncs.values())
     doctor.examine(host, syncs, fix=True)
     world.clock.advance(minutes=10)
-    doctor.examine(host, syncs, live_address="owner@example.com")
+    doctor.examine(host, syncs, fix=True, live_address="owner@example.com")
 
 
 def trade(world):
