@@ -57,7 +57,7 @@ def template(path):
 
 
 def set_up(world):
-    world.account.ecommerce, world.account.currency = False, None
+    world.account.ecommerce, world.account.currency = False, ""
     attributes = {"SMS" if field == "phone" else field.upper(): field for field in FIELDS}
     attributes |= {
         "TAGS": {"field": "tags", "type": "multiple-choice"},
