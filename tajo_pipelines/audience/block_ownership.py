@@ -11,9 +11,7 @@ from tajo_pipelines.state.directory import BrevoSnapshot
 # How far apart our clock and Brevo's may put one event.
 _SAME_MOMENT = timedelta(minutes=2)
 # How long Brevo's rate limits can hold up one look-up or one write.
-_LONGEST_WAIT = timedelta(hours=1)
-# A rename or a lift that was sent this long ago is taken to have arrived, if it ever will.
-_ON_ITS_WAY = timedelta(minutes=10)
+_LONGEST_WAIT = timedelta(hours=2)
 
 
 def vacated(state: ContactState) -> ContactState:
@@ -153,7 +151,7 @@ def examined(
 
     Only the sync that sent a rename or a lift knows at once that it is no longer on its way.
     """
-    state, opt_outs = place.state, _email_opt_outs(place.state, statistics)
+    state, opt_outs = place.state, _email_opt_outs(place, statistics)
     exposed_at, is_blocked = state.exposed_at, place.is_blocked("email")
     is_undone = not is_blocked and any(exposed_at and at <= exposed_at + _LONGEST_WAIT for at in opt_outs)
     changes: dict[str, object] = {}
@@ -165,27 +163,29 @@ def examined(
         changes["email"] = state.email.model_copy(update={"block": Block.NONE, "is_remembered": False})
     if _may_hide_a_stop(place, now):
         changes["sms"] = state.sms.model_copy(update={"block": Block.FOREIGN})
-    if exposed_at and (is_writer or is_undone or now - exposed_at > _ON_ITS_WAY):
+    if exposed_at and (is_writer or is_undone or now - exposed_at > _LONGEST_WAIT):
         changes["exposed_at"] = None
     return state.model_copy(update=changes), is_undone
 
 
-def _email_opt_outs(state: ContactState, statistics: Sequence[Statistics]) -> list[datetime]:
+def _email_opt_outs(place: AddressState, statistics: Sequence[Statistics]) -> list[datetime]:
     """The times of the opt-outs that count. Brevo's statistics are about email, never about SMS."""
-    start = counts_from(state)
+    start = counts_from(place.state)
     by_admin = [e.event_time for s in statistics for e in s.unsubscriptions.admin_unsubscription]
     by_others = [
         event.event_time
         for s in statistics
         for event in (*s.unsubscriptions.user_unsubscription, *s.complaints, *s.hard_bounces)
     ]
-    by_others += [at for at in by_admin if not _may_be_our_block(state, at)]
+    by_others += [at for at in by_admin if not _may_be_our_block(place, at)]
     return [at for at in by_others if start and at >= start]
 
 
-def _may_be_our_block(state: ContactState, at: datetime) -> bool:
+def _may_be_our_block(place: AddressState, at: datetime) -> bool:
     """Brevo may list our own blocks, the last one and any before it, as unsubscribes by an admin."""
-    blocked_at = state.email.blocked_at
+    state, blocked_at = place.state, place.state.email.blocked_at
+    if blocked_at and place.snapshot:
+        blocked_at = max(blocked_at, place.snapshot.created_at)  # a create may have been held up
     if any(sent and abs(at - sent) <= _SAME_MOMENT for sent in (blocked_at, state.sms.blocked_at)):
         return True
     return blocked_at is not None and at <= min(blocked_at, state.mailable_at or blocked_at) + _SAME_MOMENT

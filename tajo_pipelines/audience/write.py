@@ -1,6 +1,7 @@
 """A step as a write for the delivery loop, and the call that makes it."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from typing import Any
 
 from tajo_pipelines.audience.block_ownership import moved, vacated
@@ -12,6 +13,8 @@ from tajo_pipelines.engine.writer import Write
 from tajo_pipelines.state import contacts
 from tajo_pipelines.state.contacts import ContactState
 from tajo_pipelines.state.schema import Tx
+
+_HELD_UP = timedelta(minutes=1)
 
 
 def write_of(
@@ -57,8 +60,18 @@ def _arrival(step: Step) -> ContactState | None:
     return step.destination.model_copy(update=unowned)
 
 
-def save_confirmed(tx: Tx, account_id: str, step: Step, after: ContactState) -> None:
-    """Save the state that `call_brevo` returned."""
+def save_confirmed(tx: Tx, account_id: str, step: Step, after: ContactState, at: datetime) -> None:
+    """Save the state that `call_brevo` returned at that time.
+
+    If throttling held a block up, note when it landed. Otherwise it would look like an admin's later one.
+    """
+    email = after.email
+    if (
+        email.is_blocked_since(step.place.state.email)
+        and email.blocked_at
+        and at - email.blocked_at > _HELD_UP
+    ):
+        after = after.model_copy(update={"email": email.model_copy(update={"blocked_at": at})})
     if step.action != "rename":
         return contacts.save_after_call(tx, account_id, after)
     if arrival := _arrival(step):

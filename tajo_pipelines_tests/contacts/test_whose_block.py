@@ -8,7 +8,7 @@ from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox import faults
 from tajo_pipelines.state import contacts
 
-from ..world import Crash
+from ..world import ORDERS, Crash
 from .helpers import (
     ADA,
     NEW,
@@ -103,7 +103,7 @@ def is_look_up(call):
     return "ids" in call.params
 
 
-@pytest.mark.parametrize(("minutes_before", "is_over"), [(120, True), (15, False)])
+@pytest.mark.parametrize(("minutes_before", "is_over"), [(180, True), (15, False)])
 def test_for_a_block_by_the_first_release_only_a_much_older_opt_out_is_over(world, minutes_before, is_over):
     ada = synced(world)
     come_back(world)
@@ -114,6 +114,24 @@ def test_for_a_block_by_the_first_release_only_a_much_older_opt_out_is_over(worl
     change(world, ada, consent="SUBSCRIBED")
 
     assert is_mailable(world, ADA) == is_over
+
+
+@pytest.mark.parametrize("is_buyer", [False, True])
+def test_a_block_that_throttling_held_up_is_still_ours(rig, is_buyer):
+    world = rig.world(buyers="all")
+    ada = world.shop.add_customer(ADA, consent="NOT_SUBSCRIBED") if is_buyer else synced(world)
+    throttled = faults.Status(429)
+    world.sandbox.fail("brevo", throttled, method="POST" if is_buyer else "PUT", times=9)
+    if is_buyer:
+        world.shop.add_order(ada)
+        world.tick(ORDERS)
+    else:
+        change(world, ada, consent="UNSUBSCRIBED")
+    assert is_shut(world, ADA)
+
+    change(world, ada, consent="SUBSCRIBED")
+
+    assert is_mailable(world, ADA)
 
 
 def bob_inherits_a_block(world):

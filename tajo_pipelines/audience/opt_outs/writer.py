@@ -15,7 +15,7 @@ from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.audience.opt_outs.plan import plan_block
 from tajo_pipelines.audience.snapshots import CustomerContacts
 from tajo_pipelines.audience.step import Step
-from tajo_pipelines.audience.write import call_brevo, write_of
+from tajo_pipelines.audience.write import call_brevo, save_confirmed, write_of
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.brevo.replies import NotFound
 from tajo_pipelines.engine import publication
@@ -26,7 +26,7 @@ from tajo_pipelines.engine.writer import Answer, Plan, Room, Write, WriterContex
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import contacts, leases, ledger, records, runs, syncs
+from tajo_pipelines.state import leases, ledger, records, runs, syncs
 from tajo_pipelines.state.leases import OWNED, LeaseState
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome
 from tajo_pipelines.state.schema import Tx
@@ -126,8 +126,8 @@ class BlockWriter:
             return Answer(progress=again, is_refused=True)
         except Rejected as refusal:
             return Answer({delivery.record_id: Result.rejected(refusal)}, is_refused=True)
-        account_id = self._connection.account_id
-        return Answer(progress=again, saves=[lambda tx: contacts.save_after_call(tx, account_id, after)])
+        account_id, now = self._connection.account_id, self._connection.brevo_time()
+        return Answer(progress=again, saves=[lambda tx: save_confirmed(tx, account_id, step, after, now)])
 
     def _tell_syncs(self, customer_id: str, tx: Tx) -> bool:
         """Mark the syncs' last confirmed payload as overwritten.

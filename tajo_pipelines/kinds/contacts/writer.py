@@ -66,7 +66,8 @@ class ContactsWriter:
             after = call_brevo(self._connection.brevo, step)
         except Rejected as refusal:
             return _answer(id_, after_refusal(progress, step, refusal), is_refused=True)
-        save = partial(save_confirmed, account_id=self._connection.account_id, step=step, after=after)
+        account_id, now = self._connection.account_id, self._connection.brevo_time()
+        save = partial(save_confirmed, account_id=account_id, step=step, after=after, at=now)
         return _answer(id_, after_step(progress, step), saves=[save])
 
     def _note_consent(self, todo: Contacts, unnoted: Contacts, tx: Tx) -> None:
