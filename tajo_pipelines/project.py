@@ -8,19 +8,22 @@ import httpx
 from pydantic import BaseModel
 
 from tajo_pipelines.clock import Clock, SystemClock
+from tajo_pipelines.engine import siblings
 from tajo_pipelines.engine.config import Host, Progress
 from tajo_pipelines.engine.sync import Sync, terms_of
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.kinds.registry import KINDS, rule_types
-from tajo_pipelines.operations import home
+from tajo_pipelines.operations import home, second_file
+from tajo_pipelines.rules import env_file
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.rules.file import Rules, read_rules, suggest
 from tajo_pipelines.state import bookmarks
 from tajo_pipelines.state import syncs as sync_table
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.syncs import Publication
 
-_LAST_VALID = ("tajo.yaml", "last valid")
+_LAST_VALID = "last valid"
 
 
 class _SavedRules(BaseModel):
@@ -53,25 +56,29 @@ class Project:
     ) -> "Project":
         """Reads two files. Nothing touches the database or the network until it is used.
 
-        With `or_last_valid`, a mistake in tajo.yaml sets `host.mistake` and gives the last valid rules.
-        No sync may run then, but alerts and opt-outs go on.
+        With `or_last_valid`, a mistake in tajo.yaml or .env sets `host.mistake`, and gives the last valid
+        rules and the variables that can be read. No sync may run then, but alerts and opt-outs go on.
         """
-        environment = source if isinstance(source, Environment) else home.with_home(Environment.load(source))
-        clock = clock or SystemClock()
-        host = Host(environment, Database(environment.state_url, clock), clock, Alerts(), transport, progress)
+        if not isinstance(source, Environment):
+            source = home.with_home(Environment.load(source, or_readable=or_last_valid))
+        host = replace(bare_host(source, clock), transport=transport, progress=progress)
         return cls._read(host, or_last_valid=or_last_valid)
 
     @classmethod
     def _read(cls, host: Host, *, or_last_valid: bool) -> "Project":
+        rules, mistake = None, env_file.read_beside(host.environment.config).mistake
         try:
-            rules, host = read_rules(host.environment.config, rule_types()), replace(host, mistake=None)
-        except BadInput as mistake:
+            rules = read_rules(host.environment.config, rule_types())
+        except BadInput as error:
+            mistake = mistake or error
+        if mistake:
             saved = _saved_rules(host) if or_last_valid else None
             if saved is None:
-                raise
-            rules, host = saved.rules(), replace(host, mistake=mistake)
+                raise mistake
+            rules = rules or saved.rules()
+        assert rules
         terms = {name: terms_of(rule, rules.shops[rule.shop]) for name, rule in rules.syncs.items()}
-        host = replace(host, alerts=rules.alerts, terms=terms)
+        host = replace(host, alerts=rules.alerts, terms=terms, mistake=mistake)
         syncs = {
             name: Sync(
                 name,
@@ -92,18 +99,47 @@ class Project:
             raise BadInput("no_such_sync", f"{config} has no sync named {name!r}.", suggest(name, self.syncs))
         return self.syncs[name]
 
+    def missing(self) -> dict[str, Sync]:
+        """The published syncs that tajo.yaml lacks, rebuilt from state.
+
+        The name may only be misspelt, so each stays red and keeps its opt-out lane until a person renames
+        or forgets it. Its `host.mistake` says so, and stops it from running. A sync without stored settings
+        is left out: version 0.1 dropped those when someone took it out of the file.
+        """
+        with self.host.db.read() as tx:
+            every = sync_table.every(tx)
+            return {
+                published.sync: _rebuilt(published, self.host, every)
+                for published in every
+                if published.sync not in self.host.terms
+                and published.terms
+                and published.settings
+                and not second_file.is_of_another_file(tx, self.host.environment, published.sync)
+            }
+
+    def with_missing(self) -> dict[str, Sync]:
+        """Every sync that must be watched."""
+        return self.syncs | self.missing()
+
+    def watched(self, name: str) -> Sync:
+        """The sync of this name, even if it is missing from tajo.yaml."""
+        return self.syncs.get(name) or self.missing().get(name) or self.sync(name)
+
     def as_now(self, name: str) -> Sync:
-        """The sync as a run must be judged at its end: tajo.yaml may have been edited since it began."""
-        sync = self.sync(name)
+        """The sync as a run must be judged at its end: the files may have been edited since it began."""
+        sync = self.watched(name)
         try:
-            now = self._read(self.host, or_last_valid=False).syncs.get(name, sync)
+            now = self._read(self.host, or_last_valid=False).watched(name)
         except BadInput as mistake:
-            return replace(sync, host=replace(self.host, mistake=mistake))
-        return sync if now.terms == sync.terms and not self.host.mistake else now
+            return replace(sync, host=replace(self.host, mistake=sync.host.mistake or mistake))
+        is_same = (now.terms, now.rule.start_date) == (sync.terms, sync.rule.start_date)
+        return sync if is_same and not (sync.host.mistake or now.host.mistake) else now
 
     def save_settings(self) -> None:
-        """Keep the rules in state, for when the file has a mistake. A removed sync has no opt-out lane."""
-        syncs = self.syncs.values()
+        """Keep the rules in state, for when the file has a mistake or loses a sync."""
+        if self.host.mistake:
+            return
+        syncs, file = self.syncs.values(), self.host.environment.config.name
         rules = _SavedRules(
             shops={sync.rule.shop: sync.shop for sync in syncs},
             brevo_accounts={sync.rule.brevo_account: sync.account for sync in syncs},
@@ -111,15 +147,15 @@ class Project:
             alerts=self.host.alerts,
         )
         with self.host.db.read() as tx:
-            published, saved = sync_table.every(tx), bookmarks.get(tx, *_LAST_VALID, _SavedRules)
+            published, saved = sync_table.every(tx), bookmarks.get(tx, file, _LAST_VALID, _SavedRules)
         if rules != saved:
             with self.host.db.write() as tx:
-                bookmarks.save(tx, *_LAST_VALID, rules)
+                bookmarks.save(tx, file, _LAST_VALID, rules)
         for stored in published:
-            settings = self.syncs[stored.sync].settings if stored.sync in self.syncs else None
-            if settings != stored.settings:
+            sync = self.syncs.get(stored.sync)
+            if sync and sync.settings != stored.settings and not second_file.refusal(sync):
                 with self.host.db.write() as tx:
-                    sync_table.change(tx, stored.sync, settings=settings)
+                    sync_table.change(tx, stored.sync, settings=sync.settings)
 
     def __enter__(self) -> "Project":
         return self
@@ -128,10 +164,30 @@ class Project:
         self.host.db.close()
 
 
+def bare_host(environment: Environment, clock: Clock | None = None) -> Host:
+    """A host that knows nothing of tajo.yaml, and so sends no alerts."""
+    clock = clock or SystemClock()
+    return Host(environment, Database(environment.state_url, clock), clock, Alerts())
+
+
+def _rebuilt(published: Publication, host: Host, every: list[Publication]) -> Sync:
+    assert published.terms
+    assert published.settings
+    kind, settings = KINDS[published.terms["kind"]], published.settings
+    keys = {key: value for key, value in published.terms.items() if key in kind.rule_type.model_fields}
+    rule = kind.rule_type.model_validate(keys | settings["rule"])
+    shop, account = Shop.model_validate(settings["shop"]), BrevoAccount.model_validate(settings["account"])
+    host = replace(host, mistake=siblings.missing_from_file(published, host, every))
+    return Sync(published.sync, rule, kind.source(rule), shop, account, host, kind)
+
+
 def _saved_rules(host: Host) -> _SavedRules | None:
-    url = host.environment.state_url
-    # Using the database would create the file.
-    if url.startswith("sqlite") and not Path(url.removeprefix("sqlite:///")).exists():
+    if host.db.is_absent:
         return None
+    config = host.environment.config
     with host.db.read() as tx:
-        return bookmarks.get(tx, *_LAST_VALID, _SavedRules)
+        saved = bookmarks.get(tx, config.name, _LAST_VALID, _SavedRules)
+        if saved or config.with_name(second_file.USUAL_FILE).exists():
+            return saved
+        # Version 0.1 kept the rules under the usual name, whatever their file was called.
+        return bookmarks.get(tx, second_file.USUAL_FILE, _LAST_VALID, _SavedRules)

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
+from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project, watched
 from tajo_pipelines.cli.output import say, show_json, show_table
 
 if TYPE_CHECKING:
@@ -22,14 +22,13 @@ def command(
     """Run every asset check. Exits 1 if one fails."""
     from tajo_pipelines.operations.check import check, write_junit
 
-    with open_project() as project:
-        syncs = chosen(project, names, every=not names)
+    with open_project(any_file=sandbox) as project:
         if sandbox:
             from tajo_pipelines.cli.rehearsal import rehearse
 
-            results = rehearse(syncs)
+            results = rehearse(chosen(project, names, every=not names))
         else:
-            results = [result for sync in syncs for result in check(sync)]
+            results = [result for sync in watched(project, names) for result in check(sync)]
     if as_json:
         show_json(results)
     else:

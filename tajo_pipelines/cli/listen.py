@@ -1,10 +1,15 @@
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tajo_pipelines.cli import serving
 from tajo_pipelines.cli.options import open_project
 from tajo_pipelines.cli.output import say, warn
+
+if TYPE_CHECKING:
+    from tajo_pipelines.engine.sync import Sync
+    from tajo_pipelines.project import Project
 
 
 def command(
@@ -20,7 +25,10 @@ def command(
     from tajo_pipelines.shopify.webhooks import app_configuration
 
     with open_project(or_last_valid=True) as project:
-        syncs = list(project.syncs.values())
+        syncs = [
+            *filter(partial(_can_be_heard, project), project.missing().values()),
+            *project.syncs.values(),
+        ]
         shops = senders(syncs)
         serving.require_free(host, port, "--port")
         project.save_settings()
@@ -32,3 +40,16 @@ def command(
         say(f"# Listening at http://{host}:{port}{PATH}. Ctrl-C stops it.", "bold")
         with serving.until_stopped():
             uvicorn.run(Listener(project.host, shops).app, host=host, port=port, log_level="warning")
+
+
+def _can_be_heard(project: "Project", missing: "Sync") -> bool:
+    """Whether to take webhooks for the opt-out lane of a sync that tajo.yaml lacks.
+
+    Its shop may have gone with it: the shop's name may now mean another one, or its secret may be unset.
+    """
+    if not missing.kind.has_opt_outs:
+        return False
+    if namesake := next((s for s in project.syncs.values() if s.rule.shop == missing.rule.shop), None):
+        return namesake.shop.domain == missing.shop.domain
+    variable = missing.shop.webhook_secret_env or missing.shop.client_secret_env
+    return variable in project.host.environment.variables

@@ -24,13 +24,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 
 
 @contextmanager
-def open_project(*, or_last_valid: bool = False) -> Iterator["Project"]:
-    from tajo_pipelines.operations import home
+def open_project(*, or_last_valid: bool = False, any_file: bool = False) -> Iterator["Project"]:
+    """Without `any_file`, a staging file that shares production's state is refused."""
+    from tajo_pipelines.operations import home, second_file
     from tajo_pipelines.project import Project
 
     with progress_bar() as progress, Project.load(progress=progress, or_last_valid=or_last_valid) as project:
         for warning in home.warnings(project.host.environment):
             warn(warning)
+        if not any_file:
+            second_file.require_own(project.syncs.values())
         yield project
 
 
@@ -38,6 +41,11 @@ def chosen(project: "Project", names: list[str] | None, *, every: bool) -> list[
     if every == bool(names):
         raise BadInput("bad_usage", "Name a sync or give --all, but not both.", "`tajo status` lists them.")
     return [project.sync(name) for name in dict.fromkeys(names or project.syncs)]
+
+
+def watched(project: "Project", names: list[str] | None) -> list["Sync"]:
+    """The named syncs, or all of them, including published ones that tajo.yaml lacks."""
+    return [project.watched(name) for name in dict.fromkeys(names or project.with_missing())]
 
 
 def liveness(project: "Project") -> "Liveness":

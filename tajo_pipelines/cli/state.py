@@ -1,10 +1,15 @@
-from typing import Annotated
+import sys
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tajo_pipelines.cli.options import AsJson, liveness, open_project
-from tajo_pipelines.cli.output import say, show_json
+from tajo_pipelines.cli.output import say, show_json, warn
+from tajo_pipelines.errors import BadInput
 from tajo_pipelines.words import counted
+
+if TYPE_CHECKING:
+    from tajo_pipelines.operations.state import Forgotten
 
 command = typer.Typer(
     help="Copy state to another database, or rename or drop a sync's.", no_args_is_help=True
@@ -51,25 +56,58 @@ def rename(
         project.save_settings()
     say(f"The state of {old} is now under {new}. Dagster's history stays under the old name.")
     if new not in project.syncs:
-        say(f"Nothing runs from it, opt-outs included, until tajo.yaml has a sync named {new}.", "yellow")
+        say(f"It is red, and delivers only opt-outs, until tajo.yaml has a sync named {new}.", "yellow")
 
 
 @command.command()
 def forget(
     name: Annotated[str, typer.Argument(metavar="SYNC", help="A sync that is no longer in tajo.yaml.")],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only say what would be dropped.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask, even if the name looks misspelt.")] = False,
     as_json: AsJson = False,
 ) -> None:
-    """Drop the state of a removed sync. Erasures, opt-outs and who blocked whom are kept."""
+    """Drop the state of a removed sync. It first says what will go, and on a terminal it asks."""
     from tajo_pipelines.operations import state
 
     with open_project() as project:
-        forgotten = state.forget(project.host, name)
+        forgotten = state.forget(project.host, name, dry_run=True)
+        (warn if as_json else say)(_what_goes(forgotten))
+        if not dry_run:
+            if not yes:
+                _require_consent(
+                    forgotten, can_ask=sys.stdin.isatty() and sys.stdout.isatty() and not as_json
+                )
+            forgotten = state.forget(project.host, name)
     if as_json:
         return show_json(forgotten)
-    if forgotten.undelivered_opt_outs:
-        say(
-            f"Opt-outs that it had not delivered: {forgotten.undelivered_opt_outs:,}. "
-            "Only another contacts sync would.",
-            "yellow",
-        )
-    return say(f"The state of {name} is dropped. Erasures, opt-outs and who blocked whom are kept.")
+    return say("Nothing was dropped." if dry_run else f"The state of {name} is dropped.")
+
+
+def _what_goes(plan: "Forgotten") -> str:
+    from tajo_pipelines.engine.siblings import rename_hint
+    from tajo_pipelines.kinds.registry import KINDS
+
+    lines = [
+        f"Forgetting {plan.sync} drops its published rule, its cursors, what it knows of "
+        f"{counted(plan.records, 'record')}, and {counted(plan.runs, 'run')} of its history."
+    ]
+    if KINDS[plan.kind].has_opt_outs:
+        lines.append("Its opt-out lane ends. Only another contacts sync would then bring opt-outs to Brevo.")
+    if plan.undelivered_opt_outs:
+        lines.append(f"Opt-outs that it has not delivered: {plan.undelivered_opt_outs:,}.")
+    if plan.erasures:
+        lines.append(f"Erasures that Shopify asked for, and that it has not done: {plan.erasures:,}.")
+    lines.append("Past erasures, opt-outs and who blocked whom are kept. Nothing in Brevo changes.")
+    if plan.later_name:
+        hint = rename_hint(plan.sync, plan.later_name, is_swap=False)
+        lines.append(f"{plan.later_name} in tajo.yaml looks like the same sync. {hint}")
+    return "\n".join(lines)
+
+
+def _require_consent(plan: "Forgotten", *, can_ask: bool) -> None:
+    """A script cannot be asked. It goes on, unless the sync is still in the file under another name."""
+    if can_ask:
+        typer.confirm("Forget it?", abort=True)
+    elif plan.is_same_rule:
+        cause = f"{plan.later_name} has the very rule of {plan.sync}, so nothing was forgotten."
+        raise BadInput("sync_renamed", cause, "Correct or rename it as above, or give --yes.")

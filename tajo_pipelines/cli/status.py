@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tajo_pipelines.cli.options import AsJson, SyncNames, chosen, open_project
+from tajo_pipelines.cli.options import AsJson, SyncNames, open_project, watched
 from tajo_pipelines.cli.output import say, show_json, show_raw, show_table
 from tajo_pipelines.clock import seconds, span
 from tajo_pipelines.errors import BadInput
@@ -20,16 +20,18 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Show every sync's health. Exits 1 when one needs a person."""
+    from tajo_pipelines.health.state_outage import write_failure
     from tajo_pipelines.operations.status import status
     from tajo_pipelines.state import outbox
 
     if prometheus and as_json:
         raise BadInput("bad_usage", "Give --prometheus or --json, but not both.")
-    with open_project(or_last_valid=prometheus) as project:
-        statuses = [status(sync) for sync in chosen(project, names, every=not names)]
+    with open_project(or_last_valid=True) as project:
+        statuses = [status(sync) for sync in watched(project, names)]
         with project.host.db.read() as tx:
             unsent = outbox.count(tx)
         now = project.host.clock.now()
+        trouble = None if prometheus else project.host.mistake or write_failure(project.host.db)
     if prometheus:
         from tajo_pipelines.operations.metrics import as_text
 
@@ -44,6 +46,8 @@ def command(
                 say(f"\n{entry.sync}, {finding.severity}, {finding.check}: {finding.message}", style)
         if unsent:
             say(f"\nAlerts waiting to be sent: {unsent}. If they stay, run `tajo doctor`.", "yellow")
+    if trouble:
+        raise trouble
     if any(entry.needs_person for entry in statuses):
         raise typer.Exit(1)
     return None

@@ -1,26 +1,48 @@
+from typing import TYPE_CHECKING
+
 from tajo_pipelines.cli.options import AsJson, SyncName, liveness, open_project
 from tajo_pipelines.cli.output import warn
 from tajo_pipelines.cli.run_summary import conclude
 from tajo_pipelines.errors import TajoError
 
+if TYPE_CHECKING:
+    from tajo_pipelines.defs.launch import Ending
+    from tajo_pipelines.engine.sync import Sync
+    from tajo_pipelines.project import Project
+
 
 def command(name: SyncName, as_json: AsJson = False) -> None:
     """Run a sync once, as its schedule would. A stopped sync delivers only its opt-outs, and exits 1."""
-    with open_project(or_last_valid=True) as project:
-        mistake = project.host.mistake
-        if mistake and name not in project.syncs:
-            raise mistake
-        sync = project.sync(name)
-        from tajo_pipelines.operations import running, second_file, webhook_runs
+    from tajo_pipelines.health import state_outage
+    from tajo_pipelines.operations import second_file
 
-        second_file.require_own([sync])
-        project.save_settings()
+    with open_project(or_last_valid=True, any_file=True) as project:
         try:
-            webhook_runs.erase_redacted(sync, project.syncs.values(), liveness(project))
-        except TajoError as unfinished:
-            warn(str(unfinished))
-        if (ending := running.refuse_if_stopped(sync, liveness(project))) is None:
-            from tajo_pipelines.defs import launch
+            if project.host.mistake and name not in project.with_missing():
+                raise project.host.mistake
+            sync = project.watched(name)
+            second_file.require_own([sync])
+            project.save_settings()
+            # Cron may name only the syncs in the file, and then nothing else would look after these.
+            for other in project.missing().values():
+                if other.name != name:
+                    warn(str(_tick(project, other)[1]))
+            run, error = _tick(project, sync)
+        finally:
+            if not project.host.db.is_absent:
+                state_outage.watch(project.host)
+        conclude((run, sync.host.mistake or error), as_json=as_json)
 
-            ending = launch.tick(sync)
-        conclude((ending[0], mistake or ending[1]), as_json=as_json)
+
+def _tick(project: "Project", sync: "Sync") -> "Ending":
+    from tajo_pipelines.operations import running, webhook_runs
+
+    try:
+        webhook_runs.erase_redacted(sync, project.with_missing().values(), liveness(project))
+    except TajoError as unfinished:
+        warn(str(unfinished))
+    if ending := running.refuse_if_stopped(sync, liveness(project)):
+        return ending
+    from tajo_pipelines.defs import launch
+
+    return launch.tick(sync)

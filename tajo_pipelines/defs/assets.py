@@ -114,7 +114,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
 def _afresh(context: dg.AssetExecutionContext, declared: Sync) -> tuple[Runs, Sync]:
     """The sync as tajo.yaml has it now, which may be long after Dagster loaded it."""
     runs: Runs = getattr(context.resources, names.RUNS)
-    return runs, runs.project.sync(declared.name)
+    return runs, runs.project.watched(declared.name)
 
 
 def _skip_if_scheduled(

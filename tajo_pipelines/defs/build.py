@@ -13,7 +13,7 @@ from tajo_pipelines.rules.environment import Environment
 
 
 def joinable(path: Path | str | None = None) -> dg.Definitions:
-    config = Environment.load(path).config
+    config = Environment.load(path, or_readable=True).config
     return definitions_of(lambda: Project.load(config, or_last_valid=True))
 
 
@@ -27,7 +27,8 @@ def standalone() -> dg.Definitions:
 
 
 def definitions_of(load: LoadProject) -> dg.Definitions:
-    syncs = list(load().syncs.values())
+    declared = load()
+    syncs = list(declared.syncs.values())
     shops = list(dict.fromkeys(sync.shop.domain for sync in syncs))
     timed = [
         make(sync, shops.index(sync.shop.domain), load)
@@ -41,7 +42,7 @@ def definitions_of(load: LoadProject) -> dg.Definitions:
         asset_checks=[step for sync in syncs for step in checks.asset_checks(sync)],
         jobs=[*(schedule.job for schedule in timed), opt_outs.job, resume.job, webhooks.job],
         schedules=timed,
-        sensors=[*sensors(syncs, load), opt_outs.sensor(load), webhooks.sensor(load)],
+        sensors=[*sensors(declared, load), opt_outs.sensor(load), webhooks.sensor(load)],
         resources={
             names.RUNS: runs_resource(load),
             names.STAGING_IO_MANAGER: io_managers.staging_io_manager,

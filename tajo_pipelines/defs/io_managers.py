@@ -28,7 +28,7 @@ class StagingIOManager(dg.IOManager):
 
     def load_input(self, context: dg.InputContext) -> Any:
         """The Brevo asset streams the batches. A user's own asset gets them as one DataFrame."""
-        sync, run = self._runs.project.sync(context.asset_key.path[0]), private.run_of(context)
+        sync, run = self._runs.project.watched(context.asset_key.path[0]), private.run_of(context)
         is_for_brevo = context.dagster_type.typing_type is StagedRead
         if is_for_brevo and not StagedRead.exists(sync, run.run_id):
             # The Brevo asset was launched alone, or re-executed. A read is never kept, so it is made anew.

@@ -20,8 +20,8 @@ TICK_TAG = "tajo/tick"
 
 
 def scheduled_tags(sync: Sync) -> dict[str, str]:
-    if sync.rule.start_date > sync.clock.now().date():
-        raise Refused("not_started", f"{sync.name} does not start until {sync.rule.start_date}.")
+    if refusal := sync.not_started():
+        raise refusal
     with sync.db.read() as tx:
         days = sync.days_ahead(cursors.get(tx, sync.name, Lane.SCHEDULED))
     return _range(days) | {LANE_TAG: Lane.SCHEDULED.value, private.MARK_BY_HAND_TAG: "true"}

@@ -20,7 +20,7 @@ warnings.filterwarnings("ignore", "Parameter `owners`", dg.BetaWarning)
 def deliver(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
     """Reads consent from Shopify, and blocks in Brevo whoever has withdrawn it. It writes nothing else."""
     runs: Runs = getattr(context.resources, names.RUNS)
-    sync = runs.project.sync(config.sync)
+    sync = runs.project.watched(config.sync)
     with runs.step(sync):
         with sync.db.read() as tx:
             is_stopped = opt_outs.is_stopped(tx, sync)
@@ -54,7 +54,8 @@ def sensor(load: LoadProject) -> dg.SensorDefinition:
         minimum_interval_seconds=30,
         default_status=dg.DefaultSensorStatus.RUNNING,
         description="Once an interval, launches the opt-out lane of each sync that is a draft, is paused by "
-        "failures, waits for a person, or has had no run. Only `tajo pause` holds opt-outs back.",
+        "failures, waits for a person, is missing from tajo.yaml, or has had no run. "
+        "Only `tajo pause` holds opt-outs back.",
     )
     def launch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         queued = dg.RunsFilter(job_name=names.OPT_OUTS_JOB, statuses=[dg.DagsterRunStatus.QUEUED])
@@ -63,7 +64,7 @@ def sensor(load: LoadProject) -> dg.SensorDefinition:
             project.save_settings()
             due = [
                 sync
-                for name, sync in project.syncs.items()
+                for name, sync in project.with_missing().items()
                 if name not in waiting and opt_outs.needs_own_run(sync)
             ]
         if not due:

@@ -13,7 +13,7 @@ from tajo_pipelines.operations import resume
 def probe(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
     """Reads one record from each service, and resumes the sync if both answer."""
     runs: Runs = getattr(context.resources, names.RUNS)
-    sync = runs.project.sync(config.sync)
+    sync = runs.project.watched(config.sync)
     with runs.step(sync):
         is_resumed = resume.probe_if_due(sync, context.log)
     runs.tag(sync, context.run_id, "resumed" if is_resumed else "still paused", is_quiet=not is_resumed)

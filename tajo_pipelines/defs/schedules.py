@@ -42,7 +42,7 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
         if any(lanes.is_scheduled(run) for run in context.instance.get_runs(queued)):
             return dg.SkipReason("The last tick's run is still queued, and will read these changes too.")
         with load() as project:
-            sync = project.sync(declared.name)
+            sync = project.watched(declared.name)
             try:
                 running.require_runnable(sync)
                 if lane_of_holder(sync, sync.name) == Lane.MANUAL:
@@ -76,7 +76,7 @@ def sweep_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sc
     )
     def schedule() -> dg.RunRequest | dg.SkipReason:
         with load() as project:
-            if reconcile.is_due(project.sync(declared.name)):
+            if reconcile.is_due(project.watched(declared.name)):
                 return dg.RunRequest(tags={lanes.LANE_TAG: Lane.SCHEDULED.value})
         return dg.SkipReason("No sweep is due.")
 

@@ -1,7 +1,7 @@
 """The four sensors that watch, one for each concern. Each judges every sync on its own."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import dagster as dg
@@ -10,10 +10,20 @@ from tajo_pipelines.defs import checks, dead_runs, history, names, private, resu
 from tajo_pipelines.defs.instance import liveness
 from tajo_pipelines.defs.resources import LoadProject
 from tajo_pipelines.engine import housekeeping, recovery
+from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.health import activity, alerts, correctness, heartbeat, pause, progress, webhooks
+from tajo_pipelines.health import (
+    activity,
+    alerts,
+    correctness,
+    heartbeat,
+    pause,
+    progress,
+    state_outage,
+    webhooks,
+)
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.health.watch import freshness_slot, watch
 from tajo_pipelines.operations import schedule as schedule_state
@@ -70,7 +80,9 @@ def stale_leases(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory
     return watch(sync, [activity.lease_sound])
 
 
-def sensors(declared: Sequence[Sync], load: LoadProject) -> list[dg.SensorDefinition]:
+def sensors(project: Project, load: LoadProject) -> list[dg.SensorDefinition]:
+    declared = project.syncs.values()
+
     def setting(value_of: Callable[[Sync], float]) -> str:
         """The configured value. Syncs can differ, so there may be several."""
         return (
@@ -102,10 +114,12 @@ def sensors(declared: Sequence[Sync], load: LoadProject) -> list[dg.SensorDefini
             "Recovers a dead or frozen run's lease, and drops staged reads that nobody needs.",
         ),
     }
-    return [_sensor(look, *settings, load) for look, settings in looks.items()]
+    return [_sensor(look, *settings, load, project.host) for look, settings in looks.items()]
 
 
-def _sensor(look: Look, interval_seconds: int, description: str, load: LoadProject) -> dg.SensorDefinition:
+def _sensor(
+    look: Look, interval_seconds: int, description: str, load: LoadProject, first_host: Host
+) -> dg.SensorDefinition:
     @dg.sensor(
         name=f"tajo_{look.__name__}",
         description=description,
@@ -114,17 +128,24 @@ def _sensor(look: Look, interval_seconds: int, description: str, load: LoadProje
         default_status=dg.DefaultSensorStatus.RUNNING,
     )
     def sensor(context: dg.SensorEvaluationContext) -> dg.SensorResult:
-        with load() as project:
+        try:
+            project = load()
+        except TajoError as error:
+            # State cannot be found or read. Use the alert settings that Dagster began with.
+            state_outage.report(first_host, error)
+            raise
+        with project:
             return _tick(context, project, look)
 
     return sensor
 
 
 def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> dg.SensorResult:
-    saved = json.loads(context.cursor or "{}")
-    memories: dict[str, Memory] = {name: saved.get(name, {}) for name in project.syncs}
+    is_state_down = look is run_failure and state_outage.watch(project.host) is not None
+    saved, syncs = json.loads(context.cursor or "{}"), project.with_missing()
+    memories: dict[str, Memory] = {name: saved.get(name, {}) for name in syncs}
     events, probes, unjudged = [], [], []
-    for name, sync in project.syncs.items():
+    for name, sync in syncs.items():
         try:
             news = _news(look(context, sync, memories[name]), memories[name])
             events += checks.evaluations(context.instance, sync, news)
@@ -133,9 +154,9 @@ def _tick(context: dg.SensorEvaluationContext, project: Project, look: Look) -> 
             context.log.exception(f"Could not judge {name}.")
             unjudged.append(name)
     alerts.send(project.host)
-    if look is run_failure and not unjudged:
+    if look is run_failure and not (unjudged or is_state_down):
         try:
-            heartbeat.ping_if_well(project.host, project.syncs)
+            heartbeat.ping_if_well(project.host, syncs)
         except TajoError as error:
             context.log.warning(str(error))
     said = f"Syncs checked: {len(memories) - len(unjudged)} of {len(memories)}. New results: {len(events)}."

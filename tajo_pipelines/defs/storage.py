@@ -37,7 +37,7 @@ class TajoStorage(DagsterStorage, ConfigurableClass):
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> "TajoStorage":
         if folder := config_value.get("sqlite_folder"):
             return cls(sqlite_storage(Path(folder)), inst_data)
-        environment = with_home(Environment.load())
+        environment = with_home(Environment.load(or_readable=True))
         if url := environment.dagster_database_url:
             from dagster_postgres import DagsterPostgresStorage
 

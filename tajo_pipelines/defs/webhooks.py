@@ -25,7 +25,7 @@ class OneShop(dg.Config):
 def deliver(context: dg.OpExecutionContext, config: OneShop) -> None:
     """Reads again each record that a webhook named, and delivers it. Contacts go before orders."""
     runs: Runs = getattr(context.resources, names.RUNS)
-    every = runs.project.syncs.values()
+    every = runs.project.with_missing().values()
     syncs = sorted(
         (s for s in every if s.rule.shop == config.shop), key=lambda s: s.kind.schedule_offset_minutes
     )
@@ -62,7 +62,8 @@ def sensor(load: LoadProject) -> dg.SensorDefinition:
     )
     def launch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         with load() as project:
-            due = {sync.rule.shop: sync.name for sync in project.syncs.values() if webhook_runs.is_due(sync)}
+            every = project.with_missing().values()
+            due = {sync.rule.shop: sync.name for sync in every if webhook_runs.is_due(sync)}
             since = project.host.clock.now() - _LONGEST_RUN
         if not due:
             return dg.SensorResult(skip_reason="No webhook is waiting.")

@@ -29,7 +29,7 @@ class Host:
     transport: httpx.BaseTransport | None = None
     progress: Progress = lambda doing, done, total: None
     mistake: BadInput | None = None
-    """Set if tajo.yaml cannot be read now. The syncs then come from the last valid file, and none may run."""
+    """Why a sync on this host may not run: tajo.yaml or .env cannot be read, or tajo.yaml lacks the sync."""
     terms: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     """By name, the terms of every sync in tajo.yaml."""
 

@@ -145,7 +145,7 @@ class Connection:
             raise Stop(
                 "wrong_connection",
                 f"The credentials of {name} open another {what} than the one that was published.",
-                f"Restore them, or run `tajo preview {name}` and `tajo publish {name}`.",
+                f"Restore them, or run `tajo preview {name}` and `tajo publish {name} --switch-account`.",
             )
 
     def _try_key(self) -> None:

@@ -1,8 +1,9 @@
-"""Syncs whose names have been changed or swapped, or that would send the same records twice. Pure."""
+"""Syncs that have been renamed, swapped or removed, or that would send the same records twice. Pure."""
 
 from collections.abc import Iterable
 
-from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.config import Host
+from tajo_pipelines.engine.sync import RELOAD_HINT, Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.state.syncs import Publication
 
@@ -33,6 +34,27 @@ def former_name(sync: Sync, published: Iterable[Publication]) -> str | None:
     return next(same_rule, None) or next(same_shop, None)
 
 
+def later_name(missing: Publication, host: Host, published: Iterable[Publication]) -> str | None:
+    """The name that tajo.yaml probably has for a published sync that it seems to lack."""
+    taken, own = {other.sync for other in published if other.digest}, missing.terms or {}
+    new = {name: terms for name, terms in host.terms.items() if name not in taken}
+    same_rule = (name for name, terms in new.items() if terms == own)
+    same_shop = (name for name, terms in new.items() if all(terms[k] == own[k] for k in ("kind", "shop")))
+    return next(same_rule, None) or next(same_shop, None)
+
+
+def missing_from_file(missing: Publication, host: Host, published: Iterable[Publication]) -> BadInput:
+    name, config = missing.sync, host.environment.config.name
+    cause = f"{name} is published, but {config} has no sync of that name."
+    if later := later_name(missing, host, published):
+        return BadInput("no_such_sync", f"{cause} It has {later}.", rename_hint(name, later, is_swap=False))
+    fix = (
+        f"Correct its name there, or put it back. If it is gone for good, `tajo state forget {name} "
+        "--dry-run` shows what forgetting it would drop."
+    )
+    return BadInput("no_such_sync", cause, fix)
+
+
 def require_own_job(
     sync: Sync, before: Publication, after: Publication, published: Iterable[Publication]
 ) -> None:
@@ -58,8 +80,8 @@ def rename_hint(former: str, name: str, *, is_swap: bool) -> str:
             "with `tajo state rename`."
         )
     return (
-        f"If it was renamed, run `tajo state rename {former} {name}`. If not, "
-        f"run `tajo state forget {former}`."
+        f"If {name} is misspelt, correct it to {former}. {RELOAD_HINT} "
+        f"If it was renamed on purpose, run `tajo state rename {former} {name}`."
     )
 
 

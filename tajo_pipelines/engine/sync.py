@@ -16,6 +16,8 @@ from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
 
+RELOAD_HINT = "If Dagster or `tajo listen` was started since that edit, restart it too."
+
 
 def terms_of(rule: SyncRule, shop: Shop) -> dict[str, Any]:
     return {**rule.terms(), "shop": shop.domain}
@@ -44,7 +46,17 @@ class Sync(SyncConfig):
         """Why the sync may not run, if it may not."""
         if mistake := self.host.mistake:
             return Refused(mistake.code, f"{self.name} has stopped until this is corrected: {mistake}")
-        return publication.refusal(self.terms, published)
+        return publication.refusal(self.terms, published) or self.not_started()
+
+    def not_started(self) -> Refused | None:
+        """The refusal of a sync whose `start_date` is still to come."""
+        if self.rule.start_date <= self.clock.now().date():
+            return None
+        return Refused(
+            "not_started",
+            f"{self.name} does not start until {self.rule.start_date}.",
+            f"If that is a mistake, correct its `start_date`. {RELOAD_HINT}",
+        )
 
     def digest(self, connection: Connection) -> str:
         return publication.digest(self.terms, connection.shop.id, connection.account_id)

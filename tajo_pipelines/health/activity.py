@@ -14,6 +14,7 @@ from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state.leases import FREE, LeaseState
 from tajo_pipelines.state.runs import Status
+from tajo_pipelines.state.syncs import PausedBy
 from tajo_pipelines.words import counted
 
 # With less history or fewer records than this, a dip is only chance.
@@ -26,15 +27,20 @@ def rule_published(facts: Facts) -> Verdict:
     """The rule in tajo.yaml is the one that was previewed and published."""
     expected, published = "The published rule", facts.publication
     if mistake := facts.sync.host.mistake:
-        return Verdict(
-            False, expected, str(mistake), "No sync runs until that is corrected. Opt-outs still go."
-        )
+        is_held = published.paused_by == PausedBy.PERSON or not facts.sync.kind.has_opt_outs
+        fix = "The sync does not run meanwhile." + ("" if is_held else " Opt-outs still go.")
+        return Verdict(False, expected, str(mistake), fix, mistake_code=mistake.code)
     refusal = publication.refusal(facts.sync.terms, published)
     if refusal is None or publication.stage(facts.sync.terms, published) is Stage.PAUSED:
         return Verdict(True, expected, f"Published as {published.digest}.")
     if former := siblings.former_name(facts.sync, facts.publications):
         fix = siblings.rename_hint(former, facts.name, is_swap=published.digest is not None)
-        return Verdict(False, expected, f"{refusal.cause} Its state may be under the name {former}.", fix)
+        actual = f"{refusal.cause} Its state may be under the name {former}."
+        # A sync that is missing from the file sends this alert itself, and later the all-clear.
+        is_missing = former not in facts.sync.host.terms and any(
+            other.sync == former and other.settings for other in facts.publications
+        )
+        return Verdict(False, expected, actual, fix, is_alerting=bool(published.digest) or not is_missing)
     if not facts.publications:
         fix = f"If it has run before, its state is lost or elsewhere: restore it. If not: {refusal.fix}"
         return Verdict(False, expected, f"{refusal.cause} The state database has no published sync.", fix)
@@ -42,8 +48,10 @@ def rule_published(facts: Facts) -> Verdict:
 
 
 def sync_running(facts: Facts) -> Verdict:
-    """The sync is not paused, its schedule is on, and its last run succeeded. If not, this says why."""
+    """The sync has started and is not paused, its schedule is on, and its last run succeeded."""
     expected, limit = "Not paused, and no failed run", facts.settings.pause_after_failures
+    if facts.publication.digest and (early := facts.sync.not_started()):
+        return Verdict(False, expected, early.cause, early.fix, mistake_code=early.code)
     if facts.publication.paused_at:
         actual = f"Paused. {facts.publication.pause_reason}"
         fix = f"To resume it, run `tajo publish {facts.name}`."

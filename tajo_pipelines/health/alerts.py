@@ -10,8 +10,15 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.state import conditions, outbox
+from tajo_pipelines.state.schema import Tx
 
 _CLAIM = timedelta(minutes=2)
+_LEVELS = {
+    "Error": "failure",
+    "Warning": "warning",
+    "Cleared": "success",
+    "Corrected, but still failing": "warning",
+}
 
 log = logging.getLogger("tajo_pipelines")
 
@@ -21,23 +28,39 @@ def note(sync: Sync, verdicts: Mapping[str, Verdict]) -> None:
 
     A condition and its alert are stored together, so a crash can lose neither.
     """
-    settings = sync.host.alerts
     with sync.db.write() as tx:
         standing = conditions.standing(tx, sync.name)
-        for name, verdict in verdicts.items():
-            subject, was = f"{sync.name}: {name}", standing.get(name)
-            is_heard = verdict.severity == "error" or settings.min_severity == "warning"
-            if verdict.passed:
-                if was and conditions.end(tx, sync.name, name) and settings.url_env:
-                    outbox.add(tx, "success", f"Cleared: {subject}", f"{sync.name}: {verdict.summary}")
-            elif verdict.is_alerting and is_heard:
-                if was == "warning" and verdict.severity == "error":
-                    conditions.end(tx, sync.name, name)
-                is_new = conditions.begin(tx, sync.name, name, verdict.severity, sync.clock.now())
-                if is_new and settings.url_env:
-                    level = "failure" if verdict.severity == "error" else "warning"
-                    title = f"{verdict.severity.capitalize()}: {subject}"
-                    outbox.add(tx, level, title, f"{sync.name}: {verdict.summary}")
+        for check, verdict in verdicts.items():
+            own = {name: severity for name, severity in standing.items() if _check_of(name) == check}
+            if (news := _store(tx, sync, check, verdict, own)) and sync.host.alerts.url_env:
+                title = f"{news}: {sync.name}: {check}"
+                outbox.add(tx, _LEVELS[news], title, f"{sync.name}: {verdict.summary}")
+
+
+def _store(tx: Tx, sync: Sync, check: str, verdict: Verdict, standing: Mapping[str, str]) -> str | None:
+    """Bring one check's conditions up to date. Returns the first word of its alert, if there is news."""
+    current = f"{check}:{verdict.mistake_code}" if verdict.mistake_code else check
+    over = [name for name in standing if verdict.passed or name not in (check, current)]
+    has_ended = sum(conditions.end(tx, sync.name, name) for name in over)
+    if verdict.passed:
+        return "Cleared" if has_ended else None
+    if verdict.is_alerting and (verdict.severity == "error" or sync.host.alerts.min_severity == "warning"):
+        if standing.get(current) == "warning" and verdict.severity == "error":
+            conditions.end(tx, sync.name, current)
+        if conditions.begin(tx, sync.name, current, verdict.severity, sync.clock.now()):
+            return verdict.severity.capitalize()
+    return "Corrected, but still failing" if has_ended else None
+
+
+def _check_of(condition: str) -> str:
+    return condition.partition(":")[0]
+
+
+def clear_all(tx: Tx, host: Host, sync_name: str, why: str) -> None:
+    """Queue an all-clear for each alert of a sync that will not be judged again."""
+    if host.alerts.url_env:
+        for check in sorted(set(map(_check_of, conditions.standing(tx, sync_name)))):
+            outbox.add(tx, "success", f"Cleared: {sync_name}: {check}", f"{sync_name}: {why}")
 
 
 def send(host: Host) -> int:
@@ -64,20 +87,32 @@ def parsed(urls: str) -> tuple[list[Any], bool]:
     return list(notifier), is_whole
 
 
-def _send(host: Host, url_env: str, waiting: list[outbox.Alert]) -> None:
+def send_without_state(host: Host, url_env: str, title: str, body: str) -> bool:
+    """Try an error's alert once on each destination. True if any of them took it."""
+    return sum(_notify(server, "failure", title, body) for server in _servers(host, url_env)) > 0
+
+
+def _servers(host: Host, url_env: str) -> list[Any]:
+    try:
+        return parsed(host.environment.secret(url_env, "alerts.url_env"))[0]
+    except BadInput as error:
+        log.warning("%s", error)
+        return []
+
+
+def _notify(server: Any, level: str, title: str, body: str) -> bool:
     import apprise
 
-    try:
-        servers, _ = parsed(host.environment.secret(url_env, "alerts.url_env"))
-    except BadInput as error:
-        servers = []
-        log.warning("%s", error)
-    destinations = {host.db.hasher(server.url()): apprise.Apprise(server) for server in servers}
+    kind, as_text = apprise.NotifyType(level), apprise.NotifyFormat.TEXT
+    return bool(apprise.Apprise(server).notify(body, title, notify_type=kind, body_format=as_text))
+
+
+def _send(host: Host, url_env: str, waiting: list[outbox.Alert]) -> None:
+    destinations = {host.db.hasher(server.url()): server for server in _servers(host, url_env)}
     down: set[str] = set()
     for alert in waiting:
         for key in destinations.keys() - down - set(alert.sent_to):
-            level, as_text = apprise.NotifyType(alert.level), apprise.NotifyFormat.TEXT
-            if destinations[key].notify(alert.body, alert.title, notify_type=level, body_format=as_text):
+            if _notify(destinations[key], alert.level, alert.title, alert.body):
                 alert.sent_to.append(key)
             else:
                 down.add(key)

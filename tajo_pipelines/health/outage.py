@@ -6,7 +6,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state import bookmarks, runs, syncs
-from tajo_pipelines.state.runs import Lane, Status
+from tajo_pipelines.state.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import PausedBy
 
@@ -15,11 +15,13 @@ OUTAGE_CODES = frozenset(
         *("shopify_unavailable", "shopify_unreachable", "shopify_throttled", "shopify_bad_reply"),
         *("shopify_frozen", "shopify_locked"),
         *("brevo_unavailable", "brevo_unreachable", "brevo_throttled", "brevo_bad_reply", "brevo_busy"),
+        "database_unavailable",
     }
 )
 """The errors that pass with no change on our side."""
 
 _BOOKMARK = "outage"
+_STATE_BACK = ("state database", "outage")
 _LONGEST_WAIT = timedelta(hours=6)
 
 
@@ -28,6 +30,14 @@ class Probes(BaseModel, frozen=True):
     resumes: int = 0
     """How often the sync has been resumed, with no successful tick since."""
     after_run: int = 0
+
+
+class _StateBack(BaseModel):
+    at: datetime
+
+
+def note_state_back(tx: Tx, at: datetime) -> None:
+    bookmarks.save(tx, *_STATE_BACK, _StateBack(at=at))
 
 
 def probes_of(tx: Tx, sync: Sync) -> Probes:
@@ -42,6 +52,20 @@ def save(tx: Tx, sync: Sync, probes: Probes) -> None:
     bookmarks.save(tx, sync.name, _BOOKMARK, probes)
 
 
+def _is_outage(newest_first: list[RunRecord], state_back: _StateBack | None) -> bool:
+    """Whether an outage explains these failures.
+
+    A run that could not store its own ending is found dead later, with no cause. It is put down to the state
+    database if that came back after the run began. Otherwise the failure before it decides.
+    """
+    for run in newest_first:
+        if run.error_code != "run_died":
+            return run.error_code in OUTAGE_CODES
+        if state_back and run.started_at <= state_back.at:
+            return True
+    return False
+
+
 def next_probe_at(tx: Tx, sync: Sync) -> datetime | None:
     """None unless an outage paused the sync and it may resume by itself. Each relapse doubles the wait."""
     published = syncs.get(tx, sync.name)
@@ -51,8 +75,8 @@ def next_probe_at(tx: Tx, sync: Sync) -> datetime | None:
         and published.paused_at
     ):
         return None
-    failures = runs.counted(tx, sync.name)
-    if not failures or failures[0].error_code not in OUTAGE_CODES:
+    failures = runs.counted(tx, sync.name, sync.rule.health.pause_after_failures)
+    if not _is_outage(failures, bookmarks.get(tx, *_STATE_BACK, _StateBack)):
         return None
     probes = probes_of(tx, sync)
     wait = min(timedelta(minutes=sync.rule.interval_minutes) * 2 ** min(probes.resumes, 10), _LONGEST_WAIT)

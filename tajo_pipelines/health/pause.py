@@ -1,9 +1,12 @@
 """Pausing a sync: by hand, or after a streak of failures."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
+from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
+from tajo_pipelines.rules.file import suggest
 from tajo_pipelines.state import runs, syncs
 from tajo_pipelines.state.runs import RunRecord, Status
 from tajo_pipelines.state.syncs import PausedBy
@@ -32,19 +35,28 @@ def enforce(sync: Sync) -> bool:
     return reason is not None
 
 
-def by_hand(sync: Sync, actor: str, why: str | None = None) -> bool:
+class Named(NamedTuple):
+    """As much of a sync as a pause needs. None of it comes from tajo.yaml."""
+
+    name: str
+    host: Host
+
+
+def by_hand(sync: Sync | Named, actor: str, why: str | None = None) -> bool:
     """Stop the sync and its opt-out lane. False if a person had paused it already.
 
     It replaces a pause after failures, which lets opt-outs through. A run stops at its next round.
     """
-    with sync.db.write() as tx:
+    with sync.host.db.write() as tx:
         published = syncs.get(tx, sync.name)
         if published.digest is None:
-            raise Refused("not_published", f"{sync.name} has never been published, so it is not running.")
+            others = [other.sync for other in syncs.every(tx) if other.digest]
+            cause = f"{sync.name} has never been published, so it is not running."
+            raise Refused("not_published", cause, suggest(sync.name, others) if others else "")
         if published.paused_by == PausedBy.PERSON:
             return False
         reason = f"{actor} paused it: {why.rstrip('.')}." if why else f"{actor} paused it."
         syncs.change(
-            tx, sync.name, paused_at=sync.clock.now(), pause_reason=reason, paused_by=PausedBy.PERSON
+            tx, sync.name, paused_at=sync.host.clock.now(), pause_reason=reason, paused_by=PausedBy.PERSON
         )
     return True

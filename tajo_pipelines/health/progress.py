@@ -28,7 +28,7 @@ def is_stuck(run: RunRecord) -> bool:
 def delivering(facts: Facts) -> Verdict:
     """Scheduled runs are happening, and those that have work settle some of it."""
     since, patience = facts.running_since, _PATIENCE * facts.interval
-    if since is None or facts.sync.rule.start_date > facts.now.date():
+    if since is None or facts.sync.not_started():
         return Verdict(True, _EXPECTED, "It has not begun, so no run is expected.")
     ticks, is_alerting = facts.finished_ticks(_PATIENCE), not facts.is_stopped
     if len(ticks) == _PATIENCE and all(map(is_stuck, ticks)):

@@ -18,6 +18,8 @@ class Verdict:
     severity: Severity = "error"
     is_alerting: bool = True
     """False for a failure that tends to mend itself, or that another check will alert."""
+    mistake_code: str = ""
+    """Set for a mistake in the files. That gets its own alert, even if the check was failing already."""
 
     @property
     def summary(self) -> str:

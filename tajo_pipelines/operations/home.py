@@ -15,7 +15,7 @@ def with_home(environment: Environment) -> Environment:
     here = Path(HOME_FOLDER).absolute()
     if environment.variables.get("TAJO_HOME") or here.resolve() == environment.home.resolve():
         return environment
-    if not _holds_state(here, environment, if_unsure=not (environment.home / STATE_FILE).exists()):
+    if not _holds_state(here, environment, is_only=not (environment.home / STATE_FILE).exists()):
         return environment
     warnings = []
     if _holds_state(environment.home, environment):
@@ -42,17 +42,21 @@ def warnings(environment: Environment) -> list[str]:
     return [left_behind] if _holds_state(environment.home, environment) else []
 
 
-def _holds_state(home: Path, environment: Environment, *, if_unsure: bool = False) -> bool:
-    """True if one of the file's syncs is published there, under the same name and for the same shop."""
+def _holds_state(home: Path, environment: Environment, *, is_only: bool = False) -> bool:
+    """True if one of the file's syncs is published there, under the same name and for the same shop.
+
+    If there is no other state, a mistake in the file or a misspelt name does not rule this one out.
+    """
     if not (published := published_in(home / STATE_FILE)):
         return False
     try:
         rules = read_rules(environment.config, rule_types())
     except BadInput:
         # Opt-outs go on while the file has a mistake, so they must still find their state.
-        return if_unsure
+        return is_only
     return any(
         (terms["kind"], terms["shop"]) == (rule.kind, rules.shops[rule.shop].domain)
         for name, rule in rules.syncs.items()
-        if (terms := published.get(name))
+        for published_name, terms in published.items()
+        if is_only or published_name == name
     )

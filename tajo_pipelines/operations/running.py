@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from uuid import uuid4
 
@@ -20,7 +21,7 @@ from tajo_pipelines.engine.staged import MappedRead, StagedWork
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, Collision, Refused, TajoError
 from tajo_pipelines.health import pause, watch
-from tajo_pipelines.operations import opt_outs, resume
+from tajo_pipelines.operations import opt_outs, resume, second_file
 from tajo_pipelines.state import leases, runs, staging, syncs
 from tajo_pipelines.state.runs import Lane, Report, RunRecord
 
@@ -73,13 +74,13 @@ def begin(
 
 
 def refuse_if_stopped(sync: Sync, is_alive: Liveness) -> tuple[RunRecord | None, TajoError | None] | None:
-    """Refuse the tick of a draft and deliver its opt-outs, without the seconds that Dagster takes to load.
+    """Refuse a stopped sync's tick and deliver its opt-outs, without the seconds that Dagster takes to load.
 
-    None if the sync may run, or is paused: a tick may resume a paused sync.
+    None if the sync may run, or is only paused: a tick may resume a paused sync.
     """
     with sync.db.read() as tx:
         published = syncs.get(tx, sync.name)
-    if published.paused_at or not sync.refusal(published):
+    if not sync.refusal(replace(published, paused_at=None)):
         return None
     run_id = str(uuid4())
     try:
@@ -93,6 +94,7 @@ def refuse_if_stopped(sync: Sync, is_alive: Liveness) -> tuple[RunRecord | None,
 
 
 def save_settings(sync: Sync) -> None:
+    second_file.require_own([sync])
     with sync.db.read() as tx:
         published = syncs.get(tx, sync.name)
     if published.digest and published.settings != sync.settings:

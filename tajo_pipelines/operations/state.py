@@ -7,12 +7,14 @@ from contextlib import closing
 from pydantic import BaseModel
 
 from tajo_pipelines.audience.opt_outs.timing import owner_of
-from tajo_pipelines.engine import recovery
+from tajo_pipelines.engine import recovery, siblings
 from tajo_pipelines.engine.config import Host, opt_out_scope, report_scope
 from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
+from tajo_pipelines.health import alerts
 from tajo_pipelines.kinds.registry import KINDS
+from tajo_pipelines.operations import second_file
 from tajo_pipelines.rules.environment import absolute_path, postgres_url
 from tajo_pipelines.rules.file import SYNC_NAME, suggest
 from tajo_pipelines.state import accounts, copying, leases, sync_rows, syncs, withdrawals
@@ -31,6 +33,16 @@ class Copied(BaseModel):
 class Forgotten(BaseModel):
     sync: str
     undelivered_opt_outs: int
+    kind: str
+    records: int
+    runs: int
+    erasures: int
+    """Those that Shopify has asked for, and that are not done yet."""
+    later_name: str | None
+    """A sync in tajo.yaml that has never been published, and looks like this one under another name."""
+    is_same_rule: bool
+    """That sync has exactly the published rule."""
+    is_dry_run: bool
 
 
 def copy(
@@ -69,7 +81,7 @@ def rename(host: Host, old: str, new: str) -> None:
         sync_rows.rename(tx, dict(zip(_scopes(old), _scopes(new), strict=True)))
 
 
-def forget(host: Host, name: str) -> Forgotten:
+def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
     """Drop a sync's state.
 
     What is known about people stays: erasures, opt-outs, list removals and who blocked whom.
@@ -79,19 +91,35 @@ def forget(host: Host, name: str) -> Forgotten:
         if name in host.terms:
             cause = f"{name} is still in {host.environment.config.name}, so nothing was forgotten."
             raise BadInput("sync_in_use", cause, "Take it out of the file first.")
+        if second_file.is_of_another_file(tx, host.environment, name):
+            cause = f"{name} was published from another file in this folder, so nothing was forgotten."
+            raise BadInput("sync_in_use", cause, "Take it out of that file, and point TAJO_CONFIG there.")
         assert published.terms
         assert published.account_id
         kind, notes = KINDS[published.terms["kind"]], accounts.get(tx, published.account_id)
+        later = siblings.later_name(published, host, syncs.every(tx))
+        forgotten = Forgotten(
+            sync=name,
+            undelivered_opt_outs=withdrawals.backlog(tx, owner_of(published)).waiting,
+            kind=kind.name,
+            later_name=later,
+            is_same_rule=later is not None and host.terms[later] == published.terms,
+            is_dry_run=dry_run,
+            **sync_rows.sizes(tx, name),
+        )
+        if dry_run:
+            return forgotten
         former_list_ids = notes.former_list_ids | kind.list_ids(published.terms)
         accounts.change(tx, published.account_id, former_list_ids=former_list_ids)
         # A later sync must not send these orders again. Events need no such note: a sync sends only those
         # that begin after its first tick.
         if kind.name == "orders" and sync_rows.has_written(tx, name):
             accounts.change(tx, published.account_id, unknown_sends_before=host.clock.now())
-        waiting = withdrawals.backlog(tx, owner_of(published)).waiting
+        alerts.clear_all(tx, host, name, "Its state was dropped with `tajo state forget`.")
         sync_rows.drop(tx, _scopes(name))
     host.db.scrub()
-    return Forgotten(sync=name, undelivered_opt_outs=waiting)
+    alerts.send(host)
+    return forgotten
 
 
 def _url_of(typed: str) -> str:

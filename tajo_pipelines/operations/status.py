@@ -48,13 +48,15 @@ def status(sync: Sync) -> SyncStatus:
     with sync.db.read() as tx:
         facts = Facts(tx, sync)
         failed = {check.__name__: v for check in checks_of(sync) if not (v := check(facts)).passed}
+        # A sync that tajo.yaml lacks has no rule but the published one.
+        terms = sync.terms if sync.name in sync.host.terms else facts.publication.terms or {}
         last_run = None
         if run := facts.last_counted_run:
             last_run = LastRun(**vars(run), read=run.report.read, outcomes=run.report.counts())
         return SyncStatus(
             sync=sync.name,
             kind=sync.kind.name,
-            state=publication.stage(sync.terms, facts.publication),
+            state=publication.stage(terms, facts.publication),
             cursor=facts.reached,
             lag_seconds=max(0, int((facts.now - facts.reached).total_seconds())) if facts.reached else None,
             lease=facts.lease.state,

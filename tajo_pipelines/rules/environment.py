@@ -1,17 +1,14 @@
 """The environment: where things are kept, and the secrets."""
 
-import io
 import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from dotenv.parser import parse_stream
-
 from tajo_pipelines.errors import BadInput
+from tajo_pipelines.rules.env_file import read_beside
 
-MAX_DOTENV_BYTES = 256 * 1024
 HOME_FOLDER, STATE_FILE = ".tajo", "state.db"
 
 
@@ -22,10 +19,16 @@ class Environment:
     warnings: tuple[str, ...] = ()
 
     @classmethod
-    def load(cls, config: Path | str | None = None) -> "Environment":
-        """The process's variables, over those of a .env beside tajo.yaml."""
+    def load(cls, config: Path | str | None = None, *, or_readable: bool = False) -> "Environment":
+        """The process's variables, over those of a .env beside tajo.yaml.
+
+        A mistake in .env is raised. With `or_readable`, it gives what can be read of the file instead.
+        """
         path = absolute_path(config or os.environ.get("TAJO_CONFIG") or "tajo.yaml")
-        return cls(path, _read_dotenv(path.parent / ".env") | {k: v for k, v in os.environ.items() if v})
+        saved = read_beside(path)
+        if saved.mistake and not or_readable:
+            raise saved.mistake
+        return cls(path, saved.values | {k: v for k, v in os.environ.items() if v})
 
     @property
     def home(self) -> Path:
@@ -81,37 +84,3 @@ def absolute_path(typed: Path | str) -> Path:
         return Path(typed).expanduser().absolute()
     except RuntimeError:
         raise BadInput("bad_variable", f"{typed} names no user's home.", "Write the path in full.") from None
-
-
-def _read_dotenv(path: Path) -> dict[str, str]:
-    """Read a .env file, and refuse a line that cannot be read.
-
-    `dotenv_values` would skip that line, which could silently switch from PostgreSQL to SQLite.
-    """
-    values = {}
-    for entry in parse_stream(io.StringIO(_dotenv_text(path))):
-        if entry.error or (entry.key and not entry.value and not entry.key.isidentifier()):
-            text = entry.original.string
-            line = entry.original.line + text.removesuffix(text.lstrip()).count("\n")
-            raise BadInput(
-                "bad_dotenv", f"{path}:{line}: not a variable.", "Write NAME=value, and close any quote."
-            )
-        if entry.key and entry.value:
-            values[entry.key] = entry.value
-    return values
-
-
-def _dotenv_text(path: Path) -> str:
-    try:
-        # A folder of this name is a virtual environment.
-        if not path.is_file():
-            return ""
-        if path.stat().st_size > MAX_DOTENV_BYTES:
-            raise BadInput(
-                "bad_dotenv", f"{path} is over {MAX_DOTENV_BYTES // 1024} KB.", "Is it the right file?"
-            )
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInput("bad_dotenv", f"{path} is not UTF-8 text.", "Save it as UTF-8.") from None
-    except OSError as error:
-        raise BadInput("bad_dotenv", f"Cannot read {path}: {error.strerror}.", "Check its owner.") from None

@@ -59,6 +59,11 @@ class Database:
             str(url.database) if self._is_sqlite else f"the PostgreSQL database {url.database} on {url.host}"
         )
 
+    @property
+    def is_absent(self) -> bool:
+        """True for a SQLite file that is not there. Using the database would create it."""
+        return self._is_sqlite and not Path(self._url.removeprefix("sqlite:///")).exists()
+
     @contextmanager
     def as_it_is(self) -> Iterator[Tx]:
         """A connection that migrates nothing, and does not ask whether the state may be used."""

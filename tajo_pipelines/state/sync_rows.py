@@ -37,6 +37,16 @@ NAME_COLUMNS = (
 """Leases are never deleted, and opt-outs outlive their sync, so those two tables are not among these."""
 
 
+def sizes(tx: Tx, name: str) -> dict[str, int]:
+    """How many records, runs and waiting erasures state has under the name."""
+    erasures = (inbox.table.c.sync == name) & (inbox.table.c.task == inbox.Task.ERASE)
+    rows = {"records": records.table.c.sync == name, "runs": runs.table.c.sync == name, "erasures": erasures}
+    return {
+        what: tx.execute(sa.select(sa.func.count()).where(is_one)).scalar_one()
+        for what, is_one in rows.items()
+    }
+
+
 def has_written(tx: Tx, name: str) -> bool:
     """True if a write of this sync has reached Brevo, or may have."""
     confirmed = sa.exists().where(records.table.c.sync == name, records.table.c.written_at.is_not(None))

@@ -52,7 +52,7 @@ class Publication:
     pause_reason: str | None = None
     paused_by: str | None = None
     settings: dict[str, Any] | None = None
-    """Connections and timings from the last valid tajo.yaml, without secrets. None if it lacks this sync."""
+    """Connections and timings from the last valid tajo.yaml that had this sync, without secrets."""
     proven_settings: dict[str, Any] | None = None
     """The last such settings that opened the published shop and account."""
     resumed_at: datetime | None = None

@@ -122,15 +122,15 @@ def test_an_edit_that_breaks_the_connection_leaves_the_lane_the_one_that_worked(
     assert is_shut(world, ADA)
 
 
-def test_a_sync_that_was_taken_out_of_the_file_has_no_lane(world):
+def test_a_sync_that_was_taken_out_of_the_file_keeps_its_lane(world):
     ada = subscriber(world)
     del world.rules["syncs"][CONTACTS]
     world.reload()
     world.project.save_settings()
     world.shop.update_customer(ada, consent="UNSUBSCRIBED")
 
-    assert lane_alone(world) is None
-    assert is_mailable(world, ADA)
+    assert lane_alone(world).delivered == 1
+    assert is_shut(world, ADA)
 
 
 def test_tajo_pause_replaces_an_automatic_pause_and_stops_the_lane(each_world):

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.audience.fields import FIELDS
 from tajo_pipelines.kinds.registry import rule_types
-from tajo_pipelines.rules import document, environment
+from tajo_pipelines.rules import document, env_file
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.file import read_rules
 from tajo_pipelines.rules.sync import SyncRule
@@ -77,7 +77,7 @@ def test_the_example_loads_and_the_keys_said_to_be_in_its_digest_are(tmp_path):
 def test_the_limits_are_the_real_ones():
     for limit in (
         f"| {document.MAX_BYTES // 1024} KB |",
-        f"| {environment.MAX_DOTENV_BYTES // 1024} KB |",
+        f"| {env_file.MAX_DOTENV_BYTES // 1024} KB |",
         f"{document.MAX_VALUES:,} keys and values, or {document.MAX_CHARACTERS // 2**20} MB",
         f"{document.MAX_DEPTH} levels",
     ):
