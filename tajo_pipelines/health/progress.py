@@ -1,5 +1,7 @@
 """The check that changes are reaching Brevo. A run can succeed and still deliver nothing."""
 
+import itertools
+
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.health.facts import Facts
@@ -31,8 +33,14 @@ def delivering(facts: Facts) -> Verdict:
     if since is None or facts.sync.not_started():
         return Verdict(True, _EXPECTED, "It has not begun, so no run is expected.")
     ticks, is_alerting = facts.finished_ticks(_PATIENCE), not facts.is_stopped
-    if len(ticks) == _PATIENCE and all(map(is_stuck, ticks)):
-        actual = f"The last {_PATIENCE} runs had work and settled none."
+    stuck = list(itertools.takewhile(is_stuck, ticks))
+    moved_at = next((run.finished_at for run in ticks[len(stuck) :] if run.finished_at), since)
+    # A run that settles nothing must not clear the finding of a long silence before it.
+    is_overdue = stuck and not stuck[0].report.is_caught_up and stuck[-1].started_at - moved_at > patience
+    if len(stuck) == _PATIENCE or is_overdue:
+        actual = f"No run has settled any of its work since {stamp(moved_at)}."
+        if len(stuck) == _PATIENCE:
+            actual = f"The last {_PATIENCE} runs had work and settled none."
         fix = (
             "A rate limit is probably used up. See whether another tool is calling the same shop or account."
         )
@@ -46,9 +54,9 @@ def delivering(facts: Facts) -> Verdict:
     last_at = max(since, (last and last.finished_at) or since)
     if facts.now - last_at > patience:
         if facts.holder and not Lane(facts.holder.lane).is_live:
-            return Verdict(
-                True, _EXPECTED, "A backfill or a sweep is at work. New changes follow when it ends."
-            )
+            actual = f"New changes have waited since {stamp(last_at)} for a backfill, a sweep or a command."
+            fix = "They follow when it ends. Opt-outs go meanwhile."
+            return Verdict(False, _EXPECTED, actual, fix, "warning", is_alerting=False)
         actual = f"No scheduled run has finished since {stamp(last_at)}."
         fix = "See that `tajo up` or your Dagster daemon is running."
         return Verdict(False, _EXPECTED, actual, fix, "warning", is_alerting=is_alerting)

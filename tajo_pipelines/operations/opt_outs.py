@@ -24,7 +24,7 @@ from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, Collision, GaveUp, LeaseLost, Refused, Stop, TajoError
 from tajo_pipelines.kinds.registry import KINDS
-from tajo_pipelines.rules.sync import LeaseSettings
+from tajo_pipelines.rules.sync import BudgetSettings, LeaseSettings
 from tajo_pipelines.state import leases, runs, syncs, withdrawals
 from tajo_pipelines.state.leases import OWNED, LeaseState
 from tajo_pipelines.state.records import Outcome
@@ -174,11 +174,13 @@ def _config(host: Host, name: str, settings: dict[str, Any], *, may_retry: bool)
     """The lane as a sync of its own, with its own lease, delivery keys and history of runs."""
     saved = SyncConfig.from_settings(opt_out_scope(name), settings, CONSENT, host)
     rule = saved.rule
-    # A killed pass must not hold the lease for a whole interval.
-    ttl = min(rule.lease.ttl_seconds, max(rule.interval_minutes * 20, 2 * saved.account.timeout_seconds))
+    # The next pass waits for the lease of one that was killed, so keep it short.
+    ttl = min(rule.lease.ttl_seconds, 3 * saved.account.timeout_seconds)
     changes = {
         "lease": LeaseSettings(ttl_seconds=ttl, heartbeat_seconds=min(rule.lease.heartbeat_seconds, ttl / 3)),
         "retry_waits_seconds": rule.retry_waits_seconds if may_retry else (),
+        # The sync's budget is for its own work. Opt-outs get the default time, and every write they need.
+        "budget": BudgetSettings(seconds=max(rule.budget.seconds, BudgetSettings().seconds)),
         # However many opt-outs Brevo refuses, the others must still be tried.
         "health": rule.health.model_copy(update={"broken_after_rejections": 2**31}),
     }

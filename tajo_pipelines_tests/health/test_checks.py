@@ -253,13 +253,13 @@ def test_publishing_a_running_sync_again_fails_no_check(world, ada):
     assert failing(world) == {}
 
 
-def test_delivering_warns_after_three_intervals_with_no_run_unless_a_backfill_is_at_work(world, ada):
+def test_delivering_warns_after_three_intervals_with_no_run_and_names_a_backfill_at_work(world, ada):
     world.clock.advance(minutes=50)
     assert failing(world)["delivering"].severity == "warning"
 
     running.begin(world.sync(), "backfill", Lane.MANUAL, world.is_alive)
 
-    assert "delivering" not in failing(world)
+    assert "for a backfill" in failing(world)["delivering"].actual
 
 
 def test_volume_counts_the_changes_that_a_backfill_or_a_failed_run_settled(world, ada):
