@@ -34,7 +34,7 @@ def command(
     """Test the credentials, scopes, lists and attributes of every sync, or of those named."""
     from tajo_pipelines.operations.doctor import examine
 
-    with open_project() as project:
+    with open_project(any_file=True) as project:
         syncs = chosen(project, names, every=not names)
         diagnosis = examine(project.host, syncs, fix=fix, live_address=live_test)
     (show_json if as_json else _show)(diagnosis)

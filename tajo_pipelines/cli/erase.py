@@ -36,7 +36,7 @@ def command(
     from tajo_pipelines.operations.erase_person import find
 
     with open_project() as project:
-        person = find(project.syncs.values(), typed, shop)
+        person = find(project.with_missing().values(), typed, shop)
         if undo:
             undone = erase_undo.undo(person, liveness(project), dry_run=dry_run)
             return (show_json if as_json else _show_undone)(undone)

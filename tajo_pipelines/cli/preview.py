@@ -58,7 +58,7 @@ def command(
     if as_csv and names:
         return _print_csv(names[0], action, full=full)
     examples = (0 if every else 3) if payloads is None else payloads
-    with open_project() as project:
+    with open_project(any_file=True) as project:
         previews = for_each(
             chosen(project, names, every=every),
             lambda sync: preview(sync, sample=None if full else SAMPLE_RECORDS, examples=examples),
@@ -85,7 +85,7 @@ def _print_csv(name: str, action: Action | None, *, full: bool) -> None:
         if action in (None, row.action):
             rows.append(row)
 
-    with open_project() as project:
+    with open_project(any_file=True) as project:
         result = preview(project.sync(name), sample=None if full else SAMPLE_RECORDS, examples=0, on_row=keep)
     for row in (Row._fields, *rows):
         show_csv_row(row)

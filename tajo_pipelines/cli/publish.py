@@ -33,7 +33,7 @@ def command(
     from tajo_pipelines.operations.publish import NothingPublished, Options, publish_together
 
     options = Options(digests or (), is_named=not every, adopt=adopt, switch_account=switch_account)
-    with open_project() as project:
+    with open_project(any_file=True) as project:
         syncs = chosen(project, names, every=every)
         try:
             results = {result.sync: result for result in publish_together(syncs, liveness(project), options)}

@@ -48,9 +48,9 @@ def senders(syncs: Sequence[Sync]) -> list[Sender]:
             both = (
                 theirs[0].host.environment.secret(variable, f"shops.{name}.{key}").replace(",", " ").split()
             )
-            found.append(
-                Sender(shop.domain, sorted(theirs, key=lambda s: s.kind.schedule_offset_minutes), both)
-            )
+            # An erasure is queued under the first. A sync that is missing from the file may be forgotten.
+            theirs.sort(key=lambda s: (s.name not in s.host.terms, s.kind.schedule_offset_minutes))
+            found.append(Sender(shop.domain, theirs, both))
     if not found:
         raise BadInput(
             "no_webhook_secret",
@@ -76,6 +76,7 @@ class Listener:
     def __init__(self, host: Host, shops: Sequence[Sender]) -> None:
         self._host = host
         self._senders = shops
+        self._domains = {sync.name: shop.domain for shop in shops for sync in shop.syncs}
         self.app = Starlette(
             routes=[Route(PATH, self._post, methods=["POST"]), Route("/health", self._health)]
         )
@@ -103,7 +104,7 @@ class Listener:
         with self._host.db.write() as tx:
             inbox.add(tx, entries)
             for entry in (entry for entry in entries if entry.task == Task.ERASE):
-                domain = self._host.terms[entry.sync]["shop"]
+                domain = self._domains[entry.sync]
                 of_shop = (s.shop_id for s in syncs.every(tx) if s.terms and s.terms["shop"] == domain)
                 if shop_id := next(of_shop, None):
                     marks = erase_request.tombstones_of(entry.record_id, hasher, shop_id)

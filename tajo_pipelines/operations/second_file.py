@@ -1,6 +1,7 @@
 """A second rules file, such as staging's, that shares production's state because it lies beside its file."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from pydantic import BaseModel
 
@@ -37,13 +38,17 @@ def refusal(sync: Sync) -> Refused | None:
     """
     environment = sync.host.environment
     with sync.db.read() as tx:
-        published, files = syncs.get(tx, sync.name), _files(tx, sync.name) or (USUAL_FILE,)
+        published, files = syncs.get(tx, sync.name), _files(tx, sync.name)
+    if not (files or _beside(environment, (USUAL_FILE,))) and sync.settings == published.proven_settings:
+        # Version 0.1 did not note the file. This one has the very settings that the sync last ran with.
+        _add_own_file(sync, files)
+        return None
+    files = files or (USUAL_FILE,)
     if published.terms is None or not (other := _beside(environment, files)):
         return None
     try:
         if published.terms["shop"] == sync.shop.domain and _account_id(sync) == published.account_id:
-            with sync.db.write() as tx:
-                bookmarks.save(tx, sync.name, _BOOKMARK, _Files(names=(*files, environment.config.name)))
+            _add_own_file(sync, files)
             return None
     except TajoError:
         # Without an answer, go by whether this file reaches Brevo in the same way.
@@ -75,6 +80,12 @@ def what_to_do(sync: Sync) -> str:
 
 def _files(tx: Tx, name: str) -> tuple[str, ...]:
     return (bookmarks.get(tx, name, _BOOKMARK, _Files) or _Files()).names
+
+
+def _add_own_file(sync: Sync, files: tuple[str, ...]) -> None:
+    # A command that only reads must work on a database that cannot be written.
+    with suppress(TajoError), sync.db.write() as tx:
+        bookmarks.save(tx, sync.name, _BOOKMARK, _Files(names=(*files, sync.host.environment.config.name)))
 
 
 def _beside(environment: Environment, files: tuple[str, ...]) -> str | None:

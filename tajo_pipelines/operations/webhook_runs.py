@@ -115,7 +115,7 @@ def _can_read(tx: Tx, sync: Sync) -> bool:
     if not inbox.oldest(tx, sync.name, Task.READ, 1) or opt_outs.is_stopped(tx, sync):
         return False
     has_begun = sync.kind.sends_history or cursors.get(tx, sync.name, Lane.SCHEDULED).began_at is not None
-    return has_begun and sync.rule.start_date <= sync.clock.now().date() and _is_free(tx, sync.name)
+    return has_begun and _is_free(tx, sync.name)
 
 
 def _can_check_consent(tx: Tx, sync: Sync) -> bool:

@@ -192,6 +192,17 @@ def test_an_erasure_in_every_shop_is_not_undone_for_one(world):
         undone(world, ADA, "acme")
 
 
+def test_a_misspelt_sync_name_holds_up_no_erasure(live):
+    live.shop.add_customer(ADA)
+    live.publish(CONTACTS)
+    live.tick()
+    live.rules["syncs"]["acme_contact"] = live.rules["syncs"].pop(CONTACTS)
+    live.reload()
+
+    assert live.tajo("erase", ADA, "--shop", "acme").code == 0
+    assert live.account.contacts == {}
+
+
 def test_the_output_and_the_dry_run_name_each_account(live):
     live.shop.add_customer(ADA)
     live.publish()
