@@ -5,7 +5,7 @@ One look serves a whole run, because it spends the hourly allowance.
 """
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -18,7 +18,7 @@ from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.events.event import Event
-from tajo_pipelines.state import ledger
+from tajo_pipelines.state import accounts, gaps, ledger
 from tajo_pipelines.state.records import Outcome
 
 Events = Sequence[Delivery[Event]]
@@ -30,6 +30,18 @@ _MARGIN = timedelta(minutes=10)
 # If an event is this many intervals old and state has no record of it, state may have been restored since it
 # was sent.
 _LATE_AFTER_INTERVALS = 2
+
+
+def keys_since(
+    connection: Connection, names: Collection[str], since: datetime, *, is_urgent: bool
+) -> set[str] | None:
+    """The keys of the events that Brevo has recorded since then. None if it cannot be asked now."""
+    earliest, until = since - _MARGIN, connection.brevo_time() + _MARGIN
+    try:
+        return brevo.keys_if_free(connection.brevo, names, earliest, until, is_bulk=not is_urgent)
+    except (Retry, Forbidden) as error:
+        logging.getLogger("tajo_pipelines").warning("Brevo's events cannot be read now. %s", error)
+        return None
 
 
 class AlreadySent:
@@ -65,11 +77,14 @@ class AlreadySent:
     def settle_unknown(self, events: Events) -> dict[str, Result]:
         """Look for events that state has no record of. Returns a result for each that must not go now.
 
-        If Brevo cannot be asked, only late events wait.
+        If Brevo cannot be asked, only late events wait, and those from before a restore that we know of.
         """
-        interval = timedelta(minutes=self._sync.rule.interval_minutes)
-        late_before = self._sync.clock.now() - _LATE_AFTER_INTERVALS * interval
-        late = {d.record_id for d in events if d.item.desired.happened_at < late_before}
+        now, interval = self._sync.clock.now(), timedelta(minutes=self._sync.rule.interval_minutes)
+        with self._sync.db.read() as tx:
+            is_copy = gaps.get(tx, self._sync.name).is_copy
+            restored_at = accounts.get(tx, self._connection.account_id).unknown_sends_before
+        late_before = max(filter(None, (now - _LATE_AFTER_INTERVALS * interval, restored_at)))
+        late = {d.record_id for d in events if is_copy or d.item.desired.happened_at < late_before}
         self._look(events, is_urgent=bool(late))
         unsure = {id_: _PUT_OFF for id_ in late if self._looked_at[id_] is None}
         return unsure | {d.record_id: _FOUND for d in events if d.item.desired.key in self._keys}
@@ -78,15 +93,8 @@ class AlreadySent:
         if not (new := [delivery for delivery in events if delivery.record_id not in self._looked_at]):
             return
         now, wanted = self._sync.clock.now(), [delivery.item.desired for delivery in new]
-        since = min(event.began_at or event.happened_at for event in wanted) - _MARGIN
-        until = self._connection.brevo_time() + _MARGIN
-        try:
-            found = brevo.keys_if_free(
-                self._connection.brevo, {event.name for event in wanted}, since, until, is_bulk=not is_urgent
-            )
-        except (Retry, Forbidden) as error:
-            logging.getLogger("tajo_pipelines").warning("Brevo's events cannot be read now. %s", error)
-            found = None
+        since = min(event.began_at or event.happened_at for event in wanted)
+        found = keys_since(self._connection, {event.name for event in wanted}, since, is_urgent=is_urgent)
         self._keys |= found or set()
         self._looked_at |= {delivery.record_id: None if found is None else now for delivery in new}
 

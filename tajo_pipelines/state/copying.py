@@ -5,7 +5,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from tajo_pipelines.errors import BadInput, Collision, Stop
-from tajo_pipelines.state import hash_key, leases, retirement, staging
+from tajo_pipelines.state import gaps, hash_key, leases, retirement, staging, syncs
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.migrations import VERSION_TABLE, upgrade
 from tajo_pipelines.state.retirement import Mark
@@ -21,7 +21,8 @@ def copy(
     """Returns the number of rows in each table. Until all are there, the target is marked as unfinished.
 
     A move keeps every writer out of the source until it is marked as moved. That is a lock, and no lease, so
-    a move that is killed leaves the source ready to run.
+    a move that is killed leaves the source ready to run. Any other copy is marked as one, because it will
+    not know what the source goes on to send.
     """
     with source.read(), target.as_it_is() as to:
         _require_empty(to, target.place)
@@ -43,6 +44,8 @@ def copy(
             # No run will ever renew these here, so let recovery take them at once.
             for lease in leases.held(to, now):
                 leases.change(to, lease.name, expires_at=now)
+            for published in () if move else syncs.every(to):
+                gaps.note_copy(to, published.sync, now)
             to.commit()
         if move:
             retirement.mark(from_, Mark(why="moved", to=target.place))

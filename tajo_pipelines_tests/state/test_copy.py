@@ -32,10 +32,14 @@ def use(world, place):
 
 
 def contents(world):
+    """Every row, but for the note by which a copy knows that it is one."""
     with world.db.read() as tx:
         tables = sa.MetaData()
         tables.reflect(tx)
-        return {name: sorted(map(repr, tx.execute(table.select()))) for name, table in tables.tables.items()}
+        return {
+            name: sorted(repr(row) for row in tx.execute(table.select()) if "gap" not in row)
+            for name, table in tables.tables.items()
+        }
 
 
 @pytest.fixture

@@ -22,6 +22,7 @@ from tajo_pipelines.events.forecast import forecast_events
 from tajo_pipelines.events.live_test import try_events
 from tajo_pipelines.events.writer import EventWriter
 from tajo_pipelines.kinds.checkouts.explainer import CheckoutsExplainer
+from tajo_pipelines.kinds.checkouts.forgotten import find_forgotten_reminders
 from tajo_pipelines.kinds.checkouts.last_check import last_check
 from tajo_pipelines.kinds.checkouts.mapping import (
     RECOVERED,
@@ -143,6 +144,9 @@ class Checkouts(Kind[CheckoutsRule, Event]):
 
     def writer(self, rule: CheckoutsRule, context: WriterContext) -> EventWriter:
         return EventWriter(context, partial(last_check, rule, context.connection))
+
+    def before_writes(self, rule: CheckoutsRule, context: WriterContext) -> None:
+        find_forgotten_reminders(context)
 
     def seconds_to_write(
         self, rule: CheckoutsRule, connection: Connection, node: Node, *, in_bulk: bool

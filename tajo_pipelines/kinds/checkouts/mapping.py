@@ -15,7 +15,7 @@ from tajo_pipelines.kinds.checkouts.source import RECOVERY_WINDOW, Checkout, Con
 from tajo_pipelines.shopify.ids import part_id, short_id
 from tajo_pipelines.state.records import Outcome, RecordState
 
-RECOVERED = "checkout_recovered"
+ABANDONED, RECOVERED = "checkout_abandoned", "checkout_recovered"
 STILL_ACTIVE = "still_active"
 
 
@@ -53,7 +53,7 @@ def map_checkout(rule: CheckoutsRule, checkout: Checkout) -> Item[Event]:
         event = Event(RECOVERED, about, at, at + live, buyer, details, checkout.created_at)
         recovery = item_of(part_id(checkout.id, RECOVERED), at, event, unless)
     reminder = Reminder(
-        "checkout_abandoned",
+        ABANDONED,
         about,
         happened_at=checkout.updated_at + timedelta(minutes=rule.abandoned_after_minutes),
         expires_at=checkout.updated_at + live,

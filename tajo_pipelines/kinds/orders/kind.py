@@ -47,9 +47,11 @@ from tajo_pipelines.kinds.orders.reasons import REASONS
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Order, order_source
 from tajo_pipelines.kinds.orders.sweep import ORDER_NOT_STORED, OrdersSweep
+from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
 from tajo_pipelines.kinds.orders.with_events import OrdersAndEventsWriter, forecast_both
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
+from tajo_pipelines.state import gaps
 from tajo_pipelines.state.schema import Tx
 
 _TOPICS = dict.fromkeys(("orders/create", "orders/updated"), Topic("Order", has_updated_at=True))
@@ -194,9 +196,12 @@ class Orders(Kind[OrdersRule, Any]):
 
     def before_writes(self, rule: OrdersRule, context: WriterContext) -> None:
         Doubts(context.connection, context.scope).look_for_lost(context.lease)
+        UnknownSends(context).catch_up()
         block_those_made_by_orders(context)
 
     def after_writes(self, rule: OrdersRule, context: WriterContext) -> None:
+        with context.lease.write() as tx:
+            gaps.change(tx, context.connection.sync.name, active_at=context.connection.sync.clock.now())
         block_those_made_by_orders(context)
 
     def seconds_to_write(
