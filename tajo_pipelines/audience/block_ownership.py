@@ -138,8 +138,9 @@ def counts_from(state: ContactState) -> datetime | None:
     elif state.exposed_at and email.block is Block.NONE:
         starts.append(state.mailable_at)
     elif "email" in state.inherited:
-        # No margin here, or the earlier customer's own opt-out could count.
-        return state.inherited_at or state.decided_at
+        # No margin but Brevo's rounding, or the earlier customer's own opt-out could count.
+        start = state.inherited_at or state.decided_at
+        return start and start.replace(microsecond=0)
     start = min(filter(None, starts), default=None)
     return start and start - _SAME_MOMENT
 

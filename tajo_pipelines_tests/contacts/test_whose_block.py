@@ -145,7 +145,6 @@ def bob_inherits_a_block(world):
 @pytest.mark.parametrize("deed", OPT_OUTS)
 def test_an_opt_out_under_an_inherited_block_follows_the_person(world, deed, days_later):
     bob = bob_inherits_a_block(world)
-    world.clock.advance(minutes=5)
     getattr(world.account, deed)(ADA)
     world.clock.advance(days=days_later)
 
