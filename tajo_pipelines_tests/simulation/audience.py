@@ -49,6 +49,9 @@ class Audience:
         if LIST_ID in contact.list_ids:
             self._put_back(contact)
 
+    def knows(self, contact):
+        return contact.id in self._contacts_at[contact.email]
+
     def before_deed(self, deed, contact):
         self._changed[contact.email] = self._trace.step
         if deed == "resubscribe":

@@ -16,6 +16,15 @@ from tajo_pipelines.operations.retry import retry
 from ..world import CONTACTS, ORDERS
 from .trace import Broken
 
+ODDS = {
+    "erasure": 0.2,
+    "retry": 0.25,
+    "lost list": 0.04,
+    "wave of opt-outs": 0.1,
+    "restore": 0.13,
+    "adoption": 0.11,
+}
+
 
 class Commands:
     def __init__(self, story, rig, seed, rounds):
@@ -27,16 +36,20 @@ class Commands:
         self._to_erase = []
         self._backup = None
         self._plan = defaultdict(list)
-        for odds, *plays in (
-            (0.2, self._erase_someone),
-            (0.25, self._retry),
-            (0.04, story.people.join_in_numbers, self._lose_the_list),
-            rng.choice(((0.25, self._back_up, self._put_back), (0.2, self._adopt, self._let_in))),
-            (0.1, story.people.unsubscribe_all),
-        ):
-            if rng.random() < odds:
-                for number, play in zip(sorted(rng.sample(range(1, rounds), len(plays))), plays, strict=True):
-                    self._plan[number].append(play)
+        plays = {
+            "erasure": [self._erase_someone],
+            "retry": [self._retry],
+            "lost list": [story.people.join_in_numbers, self._lose_the_list],
+            "wave of opt-outs": [story.people.unsubscribe_all],
+            "restore": [self._back_up, self._put_back],
+            "adoption": [self._adopt, self._let_in],
+        }
+        chosen = [name for name in plays if rng.random() < ODDS[name]]
+        if "restore" in chosen and "adoption" in chosen:
+            chosen.remove(rng.choice(("restore", "adoption")))  # whoever has a backup needs no adoption
+        for steps in map(plays.get, chosen):
+            for number, step in zip(sorted(rng.sample(range(1, rounds), len(steps))), steps, strict=True):
+                self._plan[number].append(step)
 
     def before_round(self, number):
         self._erase_all()

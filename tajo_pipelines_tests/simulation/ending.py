@@ -27,13 +27,14 @@ def check_contacts(world, oracle, freed_numbers=()):
     oracle.opt_outs.check_blocked_again()
 
 
-def _why_left_out(account, oracle, name, address):
+def _why_left_out(account, oracle, customer):
     """The reasons for which Tajo may leave this person out altogether."""
+    name, address = customer.last_name, customer.email
     is_missing = not account.contact(address)
     return _fitting(
         erased=oracle.erasures.may_cover(name, address),
         contact_deleted=is_missing and oracle.bars.holds("deleted", name, address),
-        held_back=is_missing and name in oracle.held_back,
+        held_back=is_missing and oracle.may_be_held_back(customer),
         invalid_parameter=address in account.refused_emails,
     )
 
@@ -50,7 +51,7 @@ def _why_no_email(account, oracle, customer):
     name, contact = customer.last_name, account.contact(customer.email)
     is_updated = contact and not contact.email_blacklisted and _has_names(contact, customer)
     is_off_list = is_updated and oracle.bars.holds("list", name, customer.email)
-    return _why_left_out(account, oracle, name, customer.email) | _fitting(
+    return _why_left_out(account, oracle, customer) | _fitting(
         subscribed_but_blocked=_is_barred(account, oracle, customer, "email"),
         removed_from_list=is_off_list,
         left_list=is_off_list,
@@ -60,7 +61,7 @@ def _why_no_email(account, oracle, customer):
 def _why_no_sms(account, oracle, customer, freed_numbers):
     holder, contact = account.book.find("SMS", customer.phone[1:]), account.contact(customer.email)
     is_barred = any(_is_barred(account, oracle, customer, "sms", cause) for cause in ("sms", "sms in doubt"))
-    return _why_left_out(account, oracle, customer.last_name, customer.email) | _fitting(
+    return _why_left_out(account, oracle, customer) | _fitting(
         sms_blocked=is_barred,
         subscribed_but_blocked=is_barred,
         number_shared=holder not in (None, contact) or customer.phone in freed_numbers,
@@ -158,7 +159,7 @@ def _why_not_sent(world, oracle, order, node):
     # An order goes to its buyer's contact, which may still have one of the buyer's earlier addresses.
     addresses = {address, *oracle.addresses.get(name, ())}
     is_from_before = oracle.adopted_at and (
-        name in oracle.ever_held_back if name else order.created_at <= oracle.adopted_at
+        name in oracle.from_before_adoption if name else order.created_at <= oracle.adopted_at
     )
     return _fitting(
         no_email=not address,

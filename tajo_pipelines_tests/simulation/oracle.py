@@ -105,10 +105,10 @@ class Oracle:
         self.resumed = 0
         self.order_reads = defaultdict(list)
         self.adopted_at = None
-        self.held_back = set()
-        """Customers from before an adoption, until they subscribe anew or a person lets them in."""
-        self.ever_held_back = set()
-        self._lacking = set()  # those of them for whom Brevo has had no contact since
+        self.from_before_adoption = set()
+        self._held_back = set()  # those of them whom no person has let in
+        self._lacking = set()  # those of them who have had no contact since, and have not subscribed anew
+        self._stored_orders = 0
         self.names = {}  # by customer id
         self._granted_at = {}  # by contact and channel: the step since which we have managed it
         self._shut_at = {}  # by contact, and channel or list: the step at which we blocked or unlisted it
@@ -137,10 +137,12 @@ class Oracle:
         self.audience.customer_changed(customer, has_answered_anew=has_answered_anew)
         self.unread.changed(CONTACTS, customer, is_silent=is_silent, is_gone=is_gone)
         if self._has_subscribed_since_adoption(customer):
-            self.held_back.discard(name)
             self._lacking.discard(name)
         if customer.email and self._account.contact(customer.email):
             self._lacking.discard(name)
+
+    def may_be_held_back(self, customer):
+        return customer.last_name in self._held_back and not self._has_subscribed_since_adoption(customer)
 
     def _has_subscribed_since_adoption(self, customer):
         return self.adopted_at and any(
@@ -165,7 +167,18 @@ class Oracle:
                 self._bar(channel, contact.email)
                 self.opt_outs.add(contact, channel, "arrived blocked")
 
+    def notice_late_buyers(self):
+        """Brevo may make an order's contact only when it stores the order."""
+        entries = self._account.order_entries
+        for entry in entries[self._stored_orders :]:
+            contact = entry.find_buyer and self._account.contacts.get(entry.contact_id)
+            if contact and contact.created_at == entry.stored_at and not self.audience.knows(contact):
+                self._trace.note(f"Brevo makes {contact.id}={contact.email} for order {entry.order['id']}.")
+                self._order_made(contact, has_just_gone=contact.email in self._left_at)
+        self._stored_orders = len(entries)
+
     def before_deed(self, deed, contact):
+        self.notice_late_buyers()
         self._touched[contact.id] = self._trace.step
         self.audience.before_deed(deed, contact)
         if deed in ("resubscribe", "add_to_list"):
@@ -249,8 +262,8 @@ class Oracle:
         self.go_back_to(self._nothing_known)
         self.audience.adopted()
         self.adopted_at, customers = self._world.clock.now(), self._world.shop.customers.values()
-        self.held_back = {customer.last_name for customer in customers}
-        self.ever_held_back = set(self.held_back)
+        self._held_back = {customer.last_name for customer in customers}
+        self.from_before_adoption = set(self._held_back)
         self._lacking = {c.last_name for c in customers if not (c.email and self._account.contact(c.email))}
         # Earlier orders are history now, which only a backfill sends.
         self.unread.by_ticks[ORDERS].clear()
@@ -261,7 +274,7 @@ class Oracle:
         for name in map(self.names.get, ids):
             history = self.addresses[name]
             was_lost = any(self.bars.holds(cause, name, history[-1]) for cause in ("deleted", "list"))
-            if not (was_lost or name in self.held_back):
+            if not (was_lost or name in self._held_back):
                 raise Broken(f"{name} is offered for restoring, but was never lost.")
             self._lacking.discard(name)
             self.audience.let_back(name)
@@ -270,7 +283,7 @@ class Oracle:
 
     def brought_back(self, ids):
         for name in map(self.names.get, ids):
-            self.held_back.discard(name)
+            self._held_back.discard(name)
             if len(history := self.addresses[name]) == 1:
                 self.bars.lift("deleted", history[0])
 
@@ -278,6 +291,7 @@ class Oracle:
 
     def before_call(self, run, call):
         self.versions.settle(run)
+        self.notice_late_buyers()
         if call.service == "shopify":
             if not call.body["query"].lstrip().startswith(("query", "{")):
                 raise Broken("Promise 6: something other than a query went to Shopify.")
@@ -395,16 +409,22 @@ class Oracle:
             self.opt_outs.contact_deleted(contact)
             self.bars.vacate(contact.email)
             self.imported.discard(contact.email)
+            self._left_at[contact.email] = self._trace.step
             # Whoever has moved to this address since may find it deleted, if the erasure is cut short.
             self._bar("deleted", contact.email)
 
     def _check_buyers(self, run, created):
         for contact in created:
-            if not run.saw_at.get(contact.email, self._trace.step) < self._left_at.get(contact.email, 0):
-                raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
-            self._trace.excuse("a buyer's contact went between the look-up and the order")
-            self.contact_added(contact, is_by_order=True)
-            self._grant(contact.id, "email")
+            saw_at = run.saw_at.get(contact.email, self._trace.step)
+            self._order_made(contact, has_just_gone=saw_at < self._left_at.get(contact.email, 0))
+
+    def _order_made(self, contact, *, has_just_gone):
+        """An order names its buyer by address. It cannot say "only if the contact is still there"."""
+        if not has_just_gone:
+            raise Broken(f"Promise 3: an order made Brevo create {contact.email}.")
+        self._trace.excuse("a buyer's contact went between the look-up and the order")
+        self.contact_added(contact, is_by_order=True)
+        self._grant(contact.id, "email")
 
     def _check_needless(self, run, contact_id, body):
         """A write that changes nothing is a repeat, unless someone else got in first or Brevo ignores it."""

@@ -48,7 +48,11 @@ class Stoppages:
     def fault_for(self, call):
         if self.current == "throttled" and call.service == "brevo":
             return faults.Status(429)
-        if call.service != "brevo" or call.method in ("GET", "DELETE") or not call.path.startswith("/contacts"):
+        if (
+            call.service != "brevo"
+            or call.method in ("GET", "DELETE")
+            or not call.path.startswith("/contacts")
+        ):
             return None
         if self.current == "out of credits" and call.method == "POST":
             return faults.Status(402, {"code": "not_enough_credits", "message": "Not enough credits"})

@@ -155,6 +155,7 @@ class Story:
             if any(state.waiting_since for state in ending.listing(world, ORDERS).values()):
                 self.run(ORDERS, "tick", must_succeed=True)
                 world.clock.advance(minutes=30)
+        self.oracle.notice_late_buyers()
         self.oracle.versions.check_entries()
         ending.check_orders(world, self.oracle, lane_began_at)
 

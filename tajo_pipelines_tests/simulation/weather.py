@@ -20,6 +20,7 @@ _SWITCHES = {
     "sms_reads_back_as_digits": 0.5,
     "import_lifts_block": 0.5,
     "order_creates_mailable": 0.3,
+    "order_finds_contact_when_stored": 0.3,
     "older_order_overwrites": 0.5,
 }
 _EITHER_SERVICE = (
