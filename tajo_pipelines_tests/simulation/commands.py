@@ -136,10 +136,10 @@ class Commands:
         with TemporaryDirectory(dir=world.folder) as folder:
             path = Path(folder) / "state.db"
             state.copy(world.project.host, str(path), move=False, project_syncs=(), is_alive=world.is_alive)
-            self._backup = path.read_bytes(), self._oracle.backup()
+            self._backup = path.read_bytes(), self._oracle.backup(), self._ids.keys() - set(self._to_erase)
 
     def _put_back(self):
-        content, known_then = self._backup
+        content, known_then, erased_then = self._backup
         self._stop("State is put back from the backup.")
         with TemporaryDirectory(dir=self._world.folder) as folder:
             (path := Path(folder) / "state.db").write_bytes(content)
@@ -147,14 +147,13 @@ class Commands:
         self._oracle.go_back_to(known_then)
         self._story.tally["restores"] += 1
         self._story.start_anew()
-        self._to_erase = self._oracle.erasures.forget()
+        self._to_erase = [name for name in self._ids if name not in erased_then]
         self._erase_all()
 
     def _adopt(self):
         world = self._world
         self._stop("State is lost, and a person adopts the account.")
         self._rig.lose_state(world)
-        self._oracle.erasures.forget()
         self._to_erase = []
         with self._story.unwatched():
             for name in (CONTACTS, ORDERS):

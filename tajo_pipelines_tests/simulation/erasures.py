@@ -1,5 +1,7 @@
 """`tajo erase` deletes the person's contacts and no others, and then no sync sends the person again."""
 
+from copy import deepcopy
+
 from .trace import Broken, orders_in
 from .waiting import only_blocks
 
@@ -27,10 +29,11 @@ class Erasures:
             if contact.email == history[-1] or is_named:
                 raise Broken(f"{name} was erased, but Brevo still has {contact}")
 
-    def forget(self):
-        """State has lost its tombstones. Gives the people whose erasure has to be repeated."""
-        names, self._asked, self._in_force = list(self._asked), {}, {}
-        return names
+    def backup(self):
+        return deepcopy((self._asked, self._in_force))
+
+    def go_back_to(self, backup):
+        self._asked, self._in_force = deepcopy(backup)
 
     def may_cover(self, name, address):
         return name in self._asked or any(address in addresses for addresses in self._asked.values())

@@ -64,6 +64,7 @@ class Backup:
     members: dict
     sms_claimed: set
     orders: int
+    erasures: tuple
 
 
 def snapshot(account):
@@ -236,6 +237,7 @@ class Oracle:
             self.audience.backup(),
             self.opt_outs.backup(),
             self.versions.backup(),
+            self.erasures.backup(),
         )
 
     def go_back_to(self, backup):
@@ -257,6 +259,7 @@ class Oracle:
         self.opt_outs.go_back_to(backup.sms_claimed, self._owners.keys())
         self.audience.go_back_to(backup.members)
         self.versions.go_back_to(backup.orders)
+        self.erasures.go_back_to(backup.erasures)
 
     def adopted(self):
         self.go_back_to(self._nothing_known)

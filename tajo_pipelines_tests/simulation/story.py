@@ -52,12 +52,12 @@ class Story:
         self.tally = Counter()
         self._post = Post(world, seed, self.trace, self.tally)
         # Each seed has only some kinds of trouble, which finds more than all of them at once.
-        self._deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + [
+        self.deeds = [deed for deed in IN_SHOPIFY if rng.random() < 0.75] + [
             "answer_email",
             "unsubscribe",
             "buy",
         ]
-        self._deeds += [deed for deed in IN_BREVO if rng.random() < 0.4]
+        self.deeds += [deed for deed in IN_BREVO if rng.random() < 0.4]
         self._odds = {
             trouble: rng.choice((0, 0.5, 1, 2)) * odds
             for trouble, odds in {
@@ -290,7 +290,7 @@ class Story:
         return self._rng.random() < self._odds[trouble] * times
 
     def _deed(self):
-        getattr(self.people, self._rng.choice(self._deeds))()
+        getattr(self.people, self._rng.choice(self.deeds))()
 
     def _before_call(self, call):
         run, is_write = self._runs[-1], call.service == "brevo" and call.method != "GET"

@@ -5,22 +5,13 @@ from collections import Counter
 
 import pytest
 
-from tajo_pipelines.operations import opt_outs
-
 from ..marks import long
-from . import rig as rigging
 from .commerce_story import CommerceStory
 from .lists_story import ListsStory
 from .rewrite_story import RewriteStory
 from .story import play
 
 _SEEDS, _CHUNK = 200, 25
-
-
-@pytest.fixture(scope="module")
-def rig():
-    with rigging.rig() as shared:
-        yield shared
 
 
 @pytest.mark.parametrize("first", [0, *(long(first) for first in range(_CHUNK, _SEEDS, _CHUNK))])
@@ -34,6 +25,27 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
         tally += story.tally
     troubles = ("Crash", "replaced", "writes", "draft", "automatic pause", "opt-outs of a stopped sync")
     assert all(tally[what] for what in (*troubles, "writes after a webhook")), "these seeds tested too little"
+
+
+@pytest.mark.parametrize(
+    ("rare_play", "met"),
+    [
+        ("erasure", "erasures"),
+        ("retry", "records retried"),
+        ("restore", "restores"),
+        ("adoption", "adoptions"),
+        long("adoption", "brought back"),
+        long("lost list", "brought back"),
+    ],
+)
+def test_each_rare_play_does_its_work_and_keeps_the_promises(rig, only_play, rare_play, met):
+    only_play(rare_play)
+    for seed in range(_CHUNK):
+        story, failure = play(rig, seed)
+        assert not failure, f"{failure}\n{story.trace}"
+        if story.tally[met]:
+            return
+    pytest.fail(f"No seed got as far as: {met}")
 
 
 @pytest.mark.parametrize("seeds", [range(4), long(range(4, 25))], ids=str)
@@ -56,13 +68,6 @@ def test_each_further_story_ends_as_its_model_says(rig, flag, kind, met, seeds):
             ) from failure
         tally += story.tally
     assert all(tally[what] for what in (*met, "Crash"))
-
-
-@pytest.mark.long
-def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch):
-    monkeypatch.setattr(opt_outs, "has_lane", lambda published: False)
-
-    assert any("Promise 7" in str(play(rig, seed)[1]) for seed in range(_CHUNK))
 
 
 @pytest.mark.slow

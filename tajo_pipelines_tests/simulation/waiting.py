@@ -4,6 +4,7 @@ It holds while both services answer and no person has paused the sync. An opt-ou
 has a day instead.
 """
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -46,22 +47,27 @@ class WaitingOptOuts:
     def __init__(self, world, trace, audience):
         self._world, self._trace, self._audience = world, trace, audience
         self._waiting = {}  # by customer
+        self._is_reopened = defaultdict(dict)  # by customer, and each address since they unsubscribed
         self._seen_by_lane = {}
 
     def customer_changed(self, customer, *, is_silent, is_gone):
         earlier = [o for o in self._waiting.pop(customer.id, ()) if o.address == customer.email]
-        if is_gone or not customer.email or customer.consent != "UNSUBSCRIBED":
-            return
-        now = self._world.clock.now()
-        opt_out = OptOut(now, customer.email, now + index_lag(self._world))
-        if is_silent:
-            opt_out.hide("an opt-out left updatedAt alone", now)
-        elif any(o.hidden_by == _REOPENED for o in earlier):
-            opt_out.hide(_REOPENED, now)
-        self._waiting[customer.id] = [*earlier, opt_out]
+        if is_gone or customer.consent != "UNSUBSCRIBED":
+            self._is_reopened.pop(customer.id, None)
+        elif customer.email:
+            now = self._world.clock.now()
+            opt_out = OptOut(now, customer.email, now + index_lag(self._world))
+            if self._is_reopened[customer.id].setdefault(customer.email, False):
+                opt_out.hide(_REOPENED, now)
+            elif is_silent:
+                opt_out.hide("an opt-out left updatedAt alone", now)
+            self._waiting[customer.id] = [*earlier, opt_out]
 
     def contact_added(self, contact):
         """Someone made it, unblocked it or listed it after the opt-out, which changes nothing in Shopify."""
+        for by_address in self._is_reopened.values():
+            if contact.email in by_address:
+                by_address[contact.email] = True
         for opt_out in self._all():
             if opt_out.address == contact.email:
                 opt_out.hide(_REOPENED, self._world.clock.now())

@@ -1,0 +1,151 @@
+"""The oracle is worth what it catches. Each test breaks the product, and requires a seed to say so.
+
+Most look only at seeds in which a service misbehaves in some way, since that must not switch a check off.
+"""
+
+from itertools import count, islice
+
+import pytest
+
+from tajo_pipelines.audience import people, plan, results, standing
+from tajo_pipelines.engine import scan
+from tajo_pipelines.health.facts import Facts
+from tajo_pipelines.kinds.orders import buyers, mapping
+from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
+from tajo_pipelines.operations import erase, opt_outs
+
+from ..world import CONTACTS
+from .story import Story, play
+
+pytestmark = pytest.mark.long
+
+_MOST_SEEDS = 40
+
+
+def is_caught(rig, words, among=lambda world: True):
+    seeds = (seed for seed in count() if among(Story(rig, seed).world))
+    return any(words in str(play(rig, seed)[1]) for seed in islice(seeds, _MOST_SEEDS))
+
+
+def index_lags(world):
+    return world.shop.index_lag_seconds > 600
+
+
+def has_a_budget(world):
+    return world.rules["syncs"][CONTACTS]["budget"]
+
+
+@pytest.mark.parametrize("among", [index_lags, has_a_budget])
+def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch, only_play, among):
+    only_play("wave of opt-outs")
+    monkeypatch.setattr(opt_outs, "has_lane", lambda published: False)
+
+    assert is_caught(rig, "Promise 7", among)
+
+
+def test_a_scan_that_leaves_a_gap_breaks_promise_5_even_if_the_index_lags(rig, monkeypatch):
+    filter_of = scan.Scanner._filter
+    monkeypatch.setattr(scan.Scanner, "_recheck", lambda self, scan: None)
+    monkeypatch.setattr(
+        scan.Scanner, "_filter", lambda self, since: filter_of(self, since and self.scan.began_at)
+    )
+
+    assert is_caught(rig, "says it has caught up", index_lags)
+
+
+def test_checks_that_stay_green_break_promise_5(rig, monkeypatch):
+    monkeypatch.setattr(Facts, "running_since", None)
+
+    assert is_caught(rig, "all is green")
+
+
+def test_an_order_that_is_sent_at_every_read_breaks_promise_2_even_if_storage_is_slow(rig, monkeypatch):
+    numbers = count()
+    monkeypatch.setattr(mapping, "payload_hash", lambda *parts: str(next(numbers)))
+    monkeypatch.setattr(mapping, "fingerprint", lambda *parts: str(next(numbers)))
+    monkeypatch.setattr(
+        mapping, "summary_of", lambda status, *rest, real=mapping.summary_of: real(str(next(numbers)), *rest)
+    )
+
+    assert is_caught(
+        rig, "confirmed, and sent again", lambda world: world.account.order_storage_seconds > 300
+    )
+
+
+def test_a_wrong_amount_breaks_promise_1(rig, monkeypatch):
+    monkeypatch.setattr(mapping, "amount_of", lambda order, real=mapping.amount_of: real(order) + 1)
+
+    assert is_caught(rig, "is not in Brevo, for no good reason")
+
+
+def test_an_order_whose_buyer_was_not_created_first_breaks_promise_3(rig, monkeypatch):
+    def pretend(self, write):
+        buyer = buyers.Buyer(self._connection.sync.clock.now(), write.request.body["email"])
+        return buyers.Answer(progress={delivery.record_id: buyer for delivery in write.deliveries})
+
+    monkeypatch.setattr(buyers.Buyers, "send", pretend)
+
+    assert is_caught(rig, "an order made Brevo create")
+
+
+def test_a_subscriber_who_is_left_out_breaks_promise_1_even_if_brevo_lifts_no_block(rig, monkeypatch):
+    monkeypatch.setattr(plan, "is_valid_address", lambda address: False)
+
+    assert is_caught(rig, "is not on the list", lambda world: not world.account.api_can_lift_block)
+
+
+def test_a_reason_that_does_not_fit_breaks_promise_1(rig, monkeypatch):
+    monkeypatch.setattr(results, "bar", lambda *arguments: "no_consent")
+
+    assert is_caught(rig, "is not listed as")
+
+
+def test_an_opt_out_that_follows_the_next_holder_of_an_address_breaks_promise_1(rig, monkeypatch):
+    handover = plan._Planner._handover
+    monkeypatch.setattr(
+        plan._Planner, "_handover", lambda self, place: handover(self, place) | {"inherited": frozenset()}
+    )
+
+    def move_on(story):
+        story.deeds[:] = ("swap_addresses", "change_address", "opt_out", "rename")
+
+    assert any("for no good reason" in str(play_with(rig, seed, move_on)) for seed in range(_MOST_SEEDS))
+
+
+def play_with(rig, seed, prepare):
+    def prepared(rig, seed):
+        prepare(story := Story(rig, seed))
+        return story
+
+    return play(rig, seed, prepared)[1]
+
+
+def test_a_sync_that_ignores_an_erasure_is_caught(rig, monkeypatch, only_play):
+    only_play("erasure")
+    monkeypatch.setattr(people, "_is_erased", lambda found: False)
+
+    assert is_caught(rig, "sent them to Brevo again")
+
+
+def test_an_erasure_that_deletes_nothing_is_caught(rig, monkeypatch, only_play):
+    only_play("erasure")
+    monkeypatch.setattr(erase._Eraser, "_delete", lambda *arguments: None)
+
+    assert is_caught(rig, "but Brevo still has")
+
+
+@pytest.mark.parametrize("loss", ["restore", "adoption"])
+def test_orders_that_are_not_looked_for_after_state_is_lost_break_promise_2(
+    rig, monkeypatch, only_play, loss
+):
+    only_play(loss)
+    monkeypatch.setattr(UnknownSends, "plan", lambda *arguments: None)
+
+    assert is_caught(rig, "Promise 2: order")
+
+
+def test_an_adoption_that_holds_nobody_back_breaks_promise_3(rig, monkeypatch, only_play):
+    only_play("adoption", "erasure")
+    monkeypatch.setattr(standing, "is_held_back", lambda *arguments: False)
+
+    assert is_caught(rig, "may have erased")
