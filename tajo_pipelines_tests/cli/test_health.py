@@ -35,7 +35,7 @@ def test_check_fails_on_a_check_that_does_not_block_and_writes_junit(synced):
 
     suite = ElementTree.parse(synced.folder / "reports/tajo.xml")
     assert [case.get("name") for case in suite.findall("testcase[failure]")] == ["sync_running"]
-    assert len(suite.findall("testcase")) == 30
+    assert len(suite.findall("testcase")) == 31
 
 
 def test_a_warning_fails_the_check_only_when_strict(synced):
