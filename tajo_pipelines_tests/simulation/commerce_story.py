@@ -1,23 +1,35 @@
-"""One seed of catalogue edits, checkouts and orders' lives, under faults, crashes and backfills.
+"""One seed of catalogue edits, checkouts and orders' lives, under faults, crashes, pauses and restores.
 
-Each event is judged as it reaches Brevo. At the end, the catalogue and the events must match the shop.
+Some records are malformed for a while. Each write is judged as it reaches Brevo. At the end, the catalogue,
+the orders and the events must match the shop: first apart from those records, and then once they are mended.
 """
 
 import random
+import sqlite3
 from collections import Counter
+from contextlib import closing
+from dataclasses import replace
 from datetime import timedelta
+from decimal import Decimal
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.operations import recover
+from tajo_pipelines.health import pause
+from tajo_pipelines.health.checks import judge
+from tajo_pipelines.operations import accept, recover, state
 from tajo_pipelines.shopify.ids import full_id, short_id
 
 from ..commerce.looking import live_rows, on_sale
 from ..world import CHECKOUTS, CONTACTS, ORDERS, PRODUCTS, Crash
 from . import weather
-from .trace import Broken, Trace
+from .ending import listing
+from .trace import Broken, Trace, orders_in
 
 _SYNCS = (CONTACTS, PRODUCTS, ORDERS, CHECKOUTS)
 _ROUNDS, _MOST_TRIES = 8, 12
+_BAD_TEXT = "Nul\x00"
 _IDLE = timedelta(minutes=20)
 _READINGS = {
     "product_update_merges": (True, False),
@@ -26,11 +38,14 @@ _READINGS = {
     "event_for_unknown_id_is_refused": (True, False),
     "blank_product_field": ("clears", "ignored", "refused"),
     "event_listing_seconds": (0, 0, 280),
+    "order_storage_seconds": (0, 0, 280),
+    "orders_filter_clock": ("ingest", "order"),
 }
 
 
 class CommerceStory:
     def __init__(self, rig, seed):
+        self._rig = rig
         self._rng = rng = random.Random(seed)
         self.world = world = rig.commerce_world(idle_minutes=_IDLE.seconds // 60)
         self.trace, self.tally = Trace(world.clock), Counter()
@@ -40,53 +55,71 @@ class CommerceStory:
         vars(world.shop).update(of_shop)
         world.sandbox.latency_seconds = 0.2
         for name in _SYNCS:
-            world.configure(name, health={"pause_after_failures": 1000})
+            world.configure(name, health={"pause_after_failures": rng.choice((1, 2, 5))})
         self._odds = rng.choice((0, 0.03, 0.08))
         self.trace.note(f"seed {seed}: {readings} {of_shop} faults {self._odds}")
-        self._job, self._judged, self._broken = None, 0, None
-        self._owed = set()
-        """The keys of the events that must have arrived by the end."""
+        self._job, self._name, self._judged, self._broken = None, None, 0, None
+        self._owed = {}
+        """The keys of the events that must have arrived by the end, each with its buyer and its record."""
+        self._answered_at = {}
+        """By customer, when their consent last changed."""
+        self._mends = {}
+        """By id, how to mend each record that is malformed now."""
+        self._paused = set()
+        self._backup = None
+        self._has_restored = False
         self._during_a_run = None
         world.sandbox.chaos, world.sandbox.on_call = self._before_call, self._after_call
 
     def play(self):
         world, rng, shop = self.world, self._rng, self.world.shop
-        # The first two never change their consent, so all their events are owed.
-        self._loyal = [shop.add_customer() for _ in range(2)]
-        self._others = [shop.add_customer(consent=c) for c in ("SUBSCRIBED", "SUBSCRIBED", "NOT_SUBSCRIBED")]
+        # The first two never change their consent.
+        self._buyers = [shop.add_customer(consent=c) for c in (*["SUBSCRIBED"] * 4, "NOT_SUBSCRIBED")]
         shop.add_product(variants=2, collection_ids=[shop.add_collection()])
-        shop.add_order(self._loyal[0], at=world.clock.ago(days=3))
-        deeds = [
-            self._buy,
-            self._browse,
-            self._browse,
-            self._move_order,
-            self._move_order,
-            self._edit_catalogue,
+        shop.add_order(self._buyers[0], at=world.clock.ago(days=3))
+        self._began_at = world.clock.now()
+        deeds = [self._buy, *[self._browse, self._move_order] * 2, self._edit_catalogue, self._change_consent]
+        troubles = [
+            *[self._spoil] * 3,
+            self._mend_one,
+            *[self._pause_or_resume] * 2,
+            self._back_up_or_restore,
         ]
         for _ in range(_ROUNDS):
-            for deed in rng.choices([*deeds, self._change_consent], k=4):
+            for deed in [*rng.choices(deeds, k=4), *rng.choices(troubles, k=rng.randint(1, 2))]:
                 world.clock.advance(seconds=rng.choice((2, 200)))
                 self.trace.note(f"* {deed()}")
             for name in rng.sample(_SYNCS, 4):
                 self._during_a_run = self._buy if name == CHECKOUTS and rng.random() < 0.4 else None
                 self._run(rng.choice(("tick",) * 6 + ("backfill", "sweep")), name)
         self._odds, self._during_a_run = 0, None
+        self._settle()
+        if self._mends:
+            self._check_they_are_listed()
+            while self._mends:
+                self.trace.note(f"* {self._mend_one()}")
+            self._settle()
+
+    def _settle(self):
+        for name in _SYNCS:
+            self._resume(name)
         for job in ("tick", "tick", "sweep", "tick"):
             for name in _SYNCS:
                 if not any(self._run(job, name) for _ in range(_MOST_TRIES)):
                     raise Broken(f"No {job} of {name} got to its end.")
-            world.clock.advance(minutes=40)
-        self._check_the_end()
+            self.world.clock.advance(minutes=40)
+        self._check_events()
+        self._check_orders()
+        self._check_catalogue()
 
     def _buy(self):
-        shop, buyer = self.world.shop, self._rng.choice(self._loyal + self._others)
+        shop, buyer = self.world.shop, self._rng.choice(self._buyers)
         order = shop.add_order(buyer, financial_status=self._rng.choice(("PAID", "PENDING")))
         self._owe("order_paid", order, order, shop.orders[order].financial_status == "PAID")
         return f"{buyer} buys {order}"
 
     def _browse(self):
-        buyer = self._rng.choice(self._loyal + self._others)
+        buyer = self._rng.choice(self._buyers)
         return f"{buyer} leaves {self.world.shop.add_checkout(buyer)}"
 
     def _move_order(self):
@@ -104,14 +137,92 @@ class CommerceStory:
         return self._owe("order_fulfilled", shop.fulfill(order.id), order.id)
 
     def _owe(self, name, about, order, is_due=True):
-        if is_due and self.world.shop.orders[order].customer_id in self._loyal:
-            self._owed.add(f"{name}-{short_id(about)}")
+        buyer = self.world.shop.orders[order].customer_id
+        if is_due and self.world.shop.customers[buyer].consent == "SUBSCRIBED":
+            self._owed[f"{name}-{short_id(about)}"] = (buyer, order)
         return f"{name} {about} of {order}"
 
     def _change_consent(self):
-        buyer, consent = self._rng.choice(self._others), self._rng.choice(("SUBSCRIBED", "UNSUBSCRIBED"))
+        buyer, consent = self._rng.choice(self._buyers[2:]), self._rng.choice(("SUBSCRIBED", "UNSUBSCRIBED"))
+        if self.world.shop.customers[buyer].consent != consent:
+            self._answered_at[buyer] = self.world.clock.now()
+            self._owed = {key: about for key, about in self._owed.items() if about[0] != buyer}
         self.world.shop.update_customer(buyer, consent=consent)
         return f"{buyer} is {consent}"
+
+    def _spoil(self):
+        """Give a record a value that Tajo cannot map, or cannot send."""
+        shop, rng = self.world.shop, self._rng
+        records, update, spoilers = rng.choice(
+            [
+                (shop.orders, shop.update_order, lambda _: [{"coupons": [_BAD_TEXT]}, {"test": None}]),
+                (shop.products, shop.update_product, lambda _: [{"title": _BAD_TEXT}, {"title": None}]),
+                (
+                    shop.checkouts,
+                    shop.update_checkout,
+                    lambda checkout: [
+                        {"lines": [replace(checkout.lines[0], title=t)]} for t in (_BAD_TEXT, None)
+                    ],
+                ),
+            ]
+        )
+        if not (whole := [record for id_, record in records.items() if id_ not in self._mends]):
+            return "nothing to spoil"
+        record = rng.choice(whole[-3:])
+        bad, touch = rng.choice(spoilers(record)), rng.random() < 0.7
+        good = {name: getattr(record, name) for name in bad}
+        self._mends[record.id] = partial(update, record.id, touch=rng.random() < 0.7, **good)
+        update(record.id, touch=touch, **bad)
+        self.tally["malformed"] += 1
+        return f"{record.id} is spoiled: {bad!r}, touch={touch}"
+
+    def _mend_one(self):
+        if not self._mends:
+            return "nothing to mend"
+        mend = self._mends.pop(id_ := self._rng.choice(list(self._mends)))
+        mend()
+        return f"{id_} is mended, touch={mend.keywords['touch']}"
+
+    def _pause_or_resume(self):
+        name = self._rng.choice(_SYNCS)
+        if self._is_paused(name):
+            self._resume(name)
+            return f"a person resumes {name}"
+        pause.by_hand(self.world.sync(name), "A person")
+        self._paused.add(name)
+        self.tally["paused by a person"] += 1
+        return f"a person pauses {name}"
+
+    def _is_paused(self, name):
+        return pause.enforce(self.world.sync(name))
+
+    def _resume(self, name):
+        if self._is_paused(name):
+            odds, self._odds, self._name = self._odds, 0, None
+            self.world.publish(name)
+            self._paused.discard(name)
+            self._odds = odds
+
+    def _back_up_or_restore(self):
+        world = self.world
+        with TemporaryDirectory(dir=world.folder) as folder:
+            path = Path(folder) / "state.db"
+            if self._backup is None:
+                if is_copy := self._rng.random() < 0.6:
+                    state.copy(
+                        world.project.host, str(path), move=False, project_syncs=(), is_alive=world.is_alive
+                    )
+                else:
+                    with closing(sqlite3.connect(world.db.place)) as source:
+                        source.execute("vacuum into ?", [str(path)])
+                self._backup = path.read_bytes(), set(self._paused)
+                return f"a person takes a backup, {'with tajo state copy' if is_copy else 'by other means'}"
+            (content, self._paused), self._backup = self._backup, None
+            path.write_bytes(content)
+            self._rig.put_back(world, path)
+        self._has_restored = True
+        self.tally["restores"] += 1
+        return "a person restores the backup"
 
     def _edit_catalogue(self):
         shop, rng = self.world.shop, self._rng
@@ -122,6 +233,7 @@ class CommerceStory:
         product = rng.choice(list(shop.products.values()))
         if rng.random() < 0.15:
             shop.delete_product(product.id)
+            self._mends.pop(product.id, None)
             return f"{product.id} is deleted"
         edits = [
             {"status": rng.choice(("ACTIVE", "DRAFT"))},
@@ -133,10 +245,14 @@ class CommerceStory:
         return f"{product.id}: {edit}"
 
     def _run(self, job, name):
-        world, self._job = self.world, job
+        world, self._job, self._name = self.world, job, name
         world.clock.advance(minutes=6)
         self.trace.note(f"{job} {name}")
         try:
+            if self._is_paused(name):
+                self._check_it_is_red(name)
+            elif not self._odds and accept.accept(world.sync(name), world.is_alive).held:
+                self.trace.note("a person accepts what is missing")
             if job == "sweep":
                 return world.sweep(name).finished_at
             return (world.tick(name, after_minutes=0) if job == "tick" else world.backfill(name)).is_caught_up
@@ -152,11 +268,18 @@ class CommerceStory:
             if self._broken:
                 raise Broken(self._broken)
 
+    def _check_it_is_red(self, name):
+        self.tally["automatic pause"] += name not in self._paused
+        if all(verdict.passed for verdict in judge(self.world.sync(name)).values()):
+            raise Broken(f"Promise 5: {name} is paused, and every check is green.")
+
     def _before_call(self, call):
         return self._rng.choice(weather.FAULTS[call.service]) if self._rng.random() < self._odds else None
 
     def _after_call(self, call):
         self.trace.note(call)
+        if call.service == "brevo" and call.method != "GET":
+            self._broken = self._broken or self._fault_of_write(call)
         events = self.world.account.events
         for event in events[self._judged :]:
             self.tally[event.name] += 1
@@ -168,6 +291,17 @@ class CommerceStory:
             self._during_a_run = None
         if call.service == "brevo" and call.method != "GET" and self._rng.random() < self._odds:
             raise Crash
+
+    def _fault_of_write(self, call):
+        if self._name in self._paused:
+            return f"{self._name} wrote to Brevo while a person had it paused."
+        shop = self.world.shop
+        spoiled = [shop.products[id_] for id_ in self._mends if id_ in shop.products]
+        barred = {*map(short_id, self._mends), *(short_id(v.id) for p in spoiled for v in p.variants)}
+        rows = [call.body] if call.path == "/products" else orders_in(call)
+        return next(
+            (f"{row['id']} was written while malformed." for row in rows if row["id"] in barred), None
+        )
 
     def _fault_of(self, event):
         shop, facts = self.world.shop, event.properties
@@ -199,23 +333,68 @@ class CommerceStory:
     def _keys(self):
         return [event.properties["tajo_key"] for event in self.world.account.events]
 
-    def _check_the_end(self):
-        world, keys = self.world, set(self._keys())
-        for checkout in (each for each in world.shop.checkouts.values() if each.customer_id in self._loyal):
-            reminder = f"checkout_abandoned-{short_id(checkout.id)}"
+    def _check_they_are_listed(self):
+        """A malformed product that is on sale is listed as rejected. The sweep reads every product."""
+        listed = listing(self.world, PRODUCTS)
+        for id_ in (id_ for id_ in self._mends if id_ in self.world.shop.products):
+            if short_id(id_) in on_sale(self.world) and listed[id_].outcome != "rejected":
+                raise Broken(f"{id_} is malformed, and is listed as {listed[id_]}.")
+
+    def _check_events(self):
+        world, keys, owed = self.world, set(self._keys()), dict(self._owed)
+        for checkout in world.shop.checkouts.values():
+            buyer, reminder = checkout.customer_id, f"checkout_abandoned-{short_id(checkout.id)}"
+            has_stayed = self._answered_at.get(buyer, self._began_at) <= checkout.created_at
+            if not (has_stayed and world.shop.customers[buyer].consent == "SUBSCRIBED"):
+                continue
             if not self._has_ordered(checkout):
-                self._owed.add(reminder)
+                owed[reminder] = (buyer, checkout.id)
             elif reminder in keys:
-                self._owed.add(reminder.replace("abandoned", "recovered"))
-        if lost := self._owed - keys:
-            raise Broken(f"{sorted(lost)} never arrived.")
-        if live_rows(world) != on_sale(world):
+                owed[reminder.replace("abandoned", "recovered")] = (buyer, None)
+        lost = {
+            key: buyer for key, (buyer, id_) in owed.items() if key not in keys and id_ not in self._mends
+        }
+        if unexplained := [key for key, buyer in lost.items() if not self._is_blocked_for_good(buyer)]:
+            raise Broken(f"{sorted(unexplained)} never arrived.")
+
+    def _is_blocked_for_good(self, buyer):
+        contact = self.world.account.contact(self.world.shop.customers[buyer].email)
+        if is_so := self._has_restored and buyer in self._answered_at and contact.email_blacklisted:
+            self.trace.excuse("no event for a buyer whose block a restored state cannot know to be its own")
+        return is_so
+
+    def _check_orders(self):
+        world, said = self.world, {}
+        for order in (entry.order for entry in world.account.order_entries):
+            if said.get(order["id"]) == (facts := (order["status"], order["amount"])):
+                raise Broken(f"Promise 2: order {order['id']} is stored twice as {facts}.")
+            said[order["id"]] = facts
+        fired = [id_ for trigger, id_ in world.account.automations if trigger == "order"]
+        if len(fired) != len(set(fired)):
+            raise Broken("Promise 2: an order fired its automations twice.")
+        for order in (order for id_, order in world.shop.orders.items() if id_ not in self._mends):
+            buyer, held = world.shop.customers[order.customer_id], said.get(short_id(order.id))
+            has_stayed = self._answered_at.get(buyer.id, self._began_at) <= order.updated_at
+            amount = float(Decimal(order.total) - Decimal(order.refunded))
+            is_owed = held or (has_stayed and buyer.consent == "SUBSCRIBED")
+            if is_owed and held != (order.financial_status.lower(), amount):
+                raise Broken(
+                    f"Promise 1: {order.id} is {order.financial_status} {amount}, and Brevo has {held}."
+                )
+
+    def _check_catalogue(self):
+        world = self.world
+        whole = [product for id_, product in world.shop.products.items() if id_ not in self._mends]
+        spoiled = {short_id(id_) for id_ in self._mends}
+        unknown = {id_ for id_, row in world.account.products.items() if {id_, row.get("parentId")} & spoiled}
+        unknown |= spoiled | {
+            short_id(v.id) for p in world.shop.products.values() if p not in whole for v in p.variants
+        }
+        if live_rows(world) - unknown != on_sale(world) - unknown:
             raise Broken(f"Brevo sells {live_rows(world)}, and the shop {on_sale(world)}.")
-        for product in world.shop.products.values():
+        for product in whole:
+            categories = list(map(short_id, product.collection_ids))
             for variant in product.variants:
-                row = world.account.products[short_id(variant.id)]
-                if (row["price"], row["categories"]) != (
-                    float(variant.price),
-                    list(map(short_id, product.collection_ids)),
-                ):
+                row = world.account.products.get(short_id(variant.id), {})
+                if (row.get("price"), row.get("categories")) != (float(variant.price), categories):
                     raise Broken(f"{variant} of {product.id} is {row} in Brevo.")
