@@ -13,7 +13,7 @@ from tajo_pipelines.engine.config import Host, Progress
 from tajo_pipelines.engine.sync import Sync, terms_of
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.kinds.registry import KINDS, rule_types
-from tajo_pipelines.operations import home, second_file
+from tajo_pipelines.operations import second_file
 from tajo_pipelines.rules import env_file
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.environment import Environment
@@ -60,7 +60,7 @@ class Project:
         rules and the variables that can be read. No sync may run then, but alerts and opt-outs go on.
         """
         if not isinstance(source, Environment):
-            source = home.with_home(Environment.load(source, or_readable=or_last_valid))
+            source = Environment.load(source, or_readable=or_last_valid)
         host = replace(bare_host(source, clock), transport=transport, progress=progress)
         return cls._read(host, or_last_valid=or_last_valid)
 

@@ -9,7 +9,7 @@ from tajo_pipelines.kinds.registry import KINDS
 def tables():
     kinds_of = {}
     for kind in KINDS.values():
-        for code, message in kind.reasons.items():
+        for code, message in kind.about.reasons.items():
             kinds_of.setdefault((code, message), []).append(kind.name)
     sections = {"Any kind": sorted(REASONS.items())}
     for entry, kinds in sorted(kinds_of.items()):

@@ -77,7 +77,7 @@ def test_the_runbook_lists_every_check_and_every_difference(world):
         check.__name__ for sync in world.project.syncs.values() for check in checks_of(sync)
     }
     assert first_column("runbook.md", "What a sweep finds") == {
-        d.name for kind in KINDS.values() for d in kind.differences
+        d.name for kind in KINDS.values() for d in kind.about.differences
     }
 
 

@@ -7,18 +7,19 @@ from functools import partial
 
 import yaml
 
+from tajo_pipelines.engine import policies
 from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.engine.lifecycle import Caller
 from tajo_pipelines.engine.mapping import map_each
 from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.staged import MappedRead, StagedRead
-from tajo_pipelines.operations import reconcile, running, webhook_runs
+from tajo_pipelines.operations import queue_runs, reconcile, running
 from tajo_pipelines.operations.listener import Listener, senders
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.sandbox import Sandbox, webhook
-from tajo_pipelines.state.runs import Lane
 
 CONTACTS, ORDERS = "acme_contacts", "acme_orders"
 PRODUCTS, CHECKOUTS = "acme_products", "acme_checkouts"
@@ -84,6 +85,7 @@ class World:
             "BREVO_API_KEY": self.account.api_key,
         } | ({"TAJO_DATABASE_URL": database_url} if database_url else {})
         self.dead_runs = set()
+        self.patience = 0
         self.progress = []
         self.last_run_id = None
         self._run_numbers = itertools.count(1)
@@ -161,15 +163,15 @@ class World:
 
     def tick(self, name=CONTACTS, *, after_minutes=15):
         self.clock.advance(minutes=after_minutes)
-        return self._run(name, Lane.SCHEDULED, None)
+        return self._run(name, policies.TICK, None)
 
     def backfill(self, name=CONTACTS, first=START, last=None, limit=None):
-        return self._run(name, Lane.MANUAL, Request((first, last or self.clock.now().date()), limit))
+        return self._run(name, policies.BACKFILL, Request((first, last or self.clock.now().date()), limit))
 
     def sweep(self, name=CONTACTS, *, repair=True, is_scheduled=False):
         sync, run_id = self.sync(name), self.new_run_id()
-        run = reconcile.begin(sync, run_id, self.is_alive, repair=repair, is_scheduled=is_scheduled)
-        return reconcile.sweep(sync, run, self.is_alive)
+        run = reconcile.begin(sync, self.caller(run_id), repair=repair, is_scheduled=is_scheduled)
+        return reconcile.sweep(sync, run)
 
     @property
     def listener(self):
@@ -186,21 +188,28 @@ class World:
     def webhooks(self, name=CONTACTS):
         """What the webhook job does for one sync. Gives the report of its own run, if it could make one."""
         sync, run_id = self.sync(name), self.new_run_id()
-        run = webhook_runs.deliver_inbox(sync, run_id, self.is_alive)
-        webhook_runs.erase_redacted(sync, self.project.syncs.values(), self.is_alive)
+        run = queue_runs.deliver_due(sync, self.caller(run_id))
+        queue_runs.erase_redacted(sync, self.project.syncs.values(), self.is_alive)
         return run and run.report
 
-    def _run(self, name, lane, request):
+    def caller(self, run_id):
+        return Caller(run_id, self.is_alive, patience=self.patience)
+
+    def hold(self, name=CONTACTS, run_id="holder", policy=policies.TICK):
+        """Begin a run, and leave it holding its lease."""
+        return running.begin(self.sync(name), policy, self.caller(run_id))
+
+    def _run(self, name, policy, request):
         sync, run_id = self.sync(name), self.new_run_id()
         try:
-            run = running.begin(sync, run_id, lane, self.is_alive)
+            run = self.hold(name, run_id, policy)
         except Crash:
             self.dead_runs.add(run_id)
             raise
         try:
-            running.read(Read(sync, run, request), self.is_alive)
+            running.read(Read(sync, run, request))
             mapped = MappedRead(StagedRead.find(sync, run_id), partial(map_each, sync.kind, sync.rule))
-            running.write(run, mapped, self.is_alive)
+            running.write(run, mapped)
         except Crash:
             self.dead_runs.add(run_id)
             run.close()

@@ -10,6 +10,8 @@ from tajo_pipelines.audience.snapshots import CustomerContacts
 from tajo_pipelines.audience.standing import bar
 from tajo_pipelines.shopify.models import Buyer
 
+BUYER_NOT_MAILABLE = "buyer_not_mailable"
+
 
 def buyer_of(
     customer: Buyer | None, guest_email: str | None, at: datetime, *, require_double_opt_in: bool

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from tajo_pipelines.audience.consent import Consent
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.kind import list_ids
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state import consents, list_removals, opt_outs
@@ -37,7 +38,7 @@ def weigh(connection: Connection, lease: HeldLease, list_ids: Collection[int], s
 def standing(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
     """The removals that were part of a mass loss. Only subscribers who were last seen mailable count."""
     since, limit = sync.clock.now() - KEPT_FOR, sync.rule.sweep.max_removed_share
-    lost = list_removals.lost_together(tx, account_id, sync.kind.list_ids(sync.terms), since, limit)
+    lost = list_removals.lost_together(tx, account_id, list_ids(sync.kind, sync.terms), since, limit)
     ids = [removal.customer_id for removal in lost]
     histories, opted_out = consents.get_many(tx, account_id, ids), opt_outs.channels(tx, account_id, ids)
     subscribed = {id_ for id_, history in histories.items() if history.email.now == Consent.GIVEN}

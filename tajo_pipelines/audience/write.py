@@ -44,7 +44,9 @@ def write_of(
         shares_wave=step.action in ("create", "update", "create buyer"),
         is_sensitive=step.is_sensitive,
         is_preparation=is_preparation,
-        claim=lambda tx: is_allowed(tx) and all(contacts.replace(tx, account_id, new) for _, new in changes),
+        on_reserve=lambda tx: (
+            is_allowed(tx) and all(contacts.replace(tx, account_id, new) for _, new in changes)
+        ),
         undo=undo,
     )
 

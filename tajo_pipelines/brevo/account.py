@@ -107,21 +107,15 @@ def _names(read_page: Callable[[dict[str, object]], Sequence[_List]]) -> dict[in
     return found
 
 
-def currency(client: BrevoClient, known: str | None = None) -> str | None:
-    """The account's currency. None until ecommerce is activated, and then empty until one is chosen.
-
-    If the hourly allowance is used up, a `known` currency is returned without asking.
-    """
+def currency(client: BrevoClient, *, may_wait: bool = True) -> str | None:
+    """The account's currency. None until ecommerce is activated, and then empty until one is chosen."""
     try:
-        if known:
-            body = client.get_if_free("/ecommerce/config/displayCurrency")
-        else:
-            body = client.call("GET", "/ecommerce/config/displayCurrency")
+        body = client.call("GET", "/ecommerce/config/displayCurrency", may_wait=may_wait)
     except NoPermission:
         raise
     except Forbidden:
         return None
-    return known if body is None else _Currency.parse(body).code
+    return _Currency.parse(body).code
 
 
 def set_currency(client: BrevoClient, code: str) -> None:

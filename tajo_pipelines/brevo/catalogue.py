@@ -44,22 +44,27 @@ def send_product(client: BrevoClient, row: dict[str, Any]) -> None:
     client.call("POST", "/products", row | {"updateEnabled": True})
 
 
-def send_categories(client: BrevoClient, rows: Sequence[dict[str, Any]]) -> None:
+def send_categories(client: BrevoClient, rows: Sequence[dict[str, Any]], *, is_bulk: bool = True) -> None:
     """The reply has no result for each row, so only a sweep can show that each was stored."""
-    client.call("POST", "/categories/batch", {"categories": rows, "updateEnabled": True}, is_bulk=True)
+    body = {"categories": rows, "updateEnabled": True}
+    client.call("POST", "/categories/batch", body, is_bulk=is_bulk, may_wait=False)
 
 
 def page(client: BrevoClient, table: Table, offset: int) -> dict[str, dict[str, Any]]:
     """By id, in the form in which rows are sent. Oldest first, so that new rows do not shift the offsets."""
-    return _read(client, table, {"limit": PAGE_SIZE[table], "offset": offset, "sort": "asc"})
+    return _read(client, table, {"limit": PAGE_SIZE[table], "offset": offset, "sort": "asc"}, is_bulk=True)
 
 
-def get_many(client: BrevoClient, table: Table, ids: Sequence[str]) -> dict[str, dict[str, Any]]:
-    return _read(client, table, {"limit": IDS_PER_CALL, "ids": list(ids)})
+def get_many(
+    client: BrevoClient, table: Table, ids: Sequence[str], *, is_bulk: bool = False, may_wait: bool = True
+) -> dict[str, dict[str, Any]]:
+    return _read(client, table, {"limit": IDS_PER_CALL, "ids": list(ids)}, is_bulk=is_bulk, may_wait=may_wait)
 
 
-def _read(client: BrevoClient, table: Table, params: dict[str, Any]) -> dict[str, dict[str, Any]]:
-    listed = _Page.parse(client.call("GET", f"/{table}", params=params, is_bulk=True))
+def _read(
+    client: BrevoClient, table: Table, params: dict[str, Any], **how: bool
+) -> dict[str, dict[str, Any]]:
+    listed = _Page.parse(client.call("GET", f"/{table}", params=params, **how))
     rows: list[StoredRow] = getattr(listed, table)
     return {
         row.id: {

@@ -13,7 +13,7 @@ from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import body_of, no_reply
 from tajo_pipelines.calls import Supervisor, http_client, time_of, with_quick_retries
 from tajo_pipelines.clock import Clock, stamp
-from tajo_pipelines.errors import Retry
+from tajo_pipelines.errors import NotYet, Retry
 from tajo_pipelines.rules.connections import BrevoAccount
 
 _MAX_THROTTLED_SECONDS = 2 * 3_600
@@ -59,34 +59,32 @@ class BrevoClient:
         *,
         params: dict[str, Any] | None = None,
         is_bulk: bool = False,
+        may_wait: bool = True,
     ) -> dict[str, Any]:
+        """Make the call. Without `may_wait`, it raises `NotYet` if the hourly allowance is spent."""
         content = None if body is None else to_json(body)
         request = self._http.build_request(method, path, params=params, content=content)
         return with_quick_retries(
-            lambda: self._send(request, bucket_of(method, path), is_bulk), self._supervisor
+            lambda: self._send(request, bucket_of(method, path), is_bulk, may_wait), self._supervisor
         )
 
     def get_if_free(
         self, path: str, *, params: dict[str, Any] | None = None, is_bulk: bool = False
     ) -> dict[str, Any] | None:
         """Make a read that is not worth waiting for. Returns None while the hourly allowance is used up."""
-
-        def get() -> dict[str, Any] | None:
-            if self.pacer.allowance_wait(is_bulk=is_bulk):
-                return None
-            response = self._exchange(
-                self._http.build_request("GET", path, params=params), ALLOWANCE, is_bulk
-            )
-            return None if response.status_code == 429 else body_of(response, self._key_variable)
-
-        return with_quick_retries(get, self._supervisor)
+        try:
+            return self.call("GET", path, params=params, is_bulk=is_bulk, may_wait=False)
+        except NotYet:
+            return None
 
     def close(self) -> None:
         self._http.close()
 
-    def _send(self, request: httpx.Request, bucket: Bucket, is_bulk: bool) -> dict[str, Any]:
+    def _send(self, request: httpx.Request, bucket: Bucket, is_bulk: bool, may_wait: bool) -> dict[str, Any]:
         throttles, throttled_seconds = 0, 0.0
         while throttled_seconds < _MAX_THROTTLED_SECONDS:
+            if not may_wait and bucket is ALLOWANCE and self.pacer.allowance_wait(is_bulk=is_bulk):
+                raise NotYet("allowance_spent", "Brevo's hourly allowance is used up.")
             response = self._exchange(request, bucket, is_bulk)
             if response.status_code != 429:
                 return body_of(response, self._key_variable)

@@ -3,7 +3,7 @@
 Brevo cannot be asked for an order by id, so a search lists entries. It does not say which clock
 `modifiedSince` reads, so a search has two passes:
 
-1. Since the writes were sent, newest first. This finds them if Brevo filters on the time of arrival.
+1. Since the writes were sent. This finds them if Brevo filters on the time of arrival.
 2. Since the oldest version's own `updatedAt`. This finds them if Brevo filters on that.
 
 An entry that is older than the filter proves that Brevo filters on arrival, which ends the second pass.
@@ -19,6 +19,8 @@ from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.models import StoredOrder
 
 MARGIN = timedelta(minutes=1)
+# A quick search starts as late as it can, because one batch of a backfill fills ten pages.
+_QUICK_MARGIN, _JUST_CHANGED = timedelta(seconds=5), timedelta(seconds=30)
 
 
 class Search(BaseModel, frozen=True):
@@ -26,9 +28,9 @@ class Search(BaseModel, frozen=True):
     sent_since: datetime
     changed_since: datetime
     most_entries: int | None
-    """Set while Brevo may still be storing the orders.
+    """Set for a quick search, while Brevo may still be storing the orders.
 
-    The search can then find an order, but cannot show that one is missing.
+    That can find an order, but cannot show that one is missing.
     """
     is_second_pass: bool = False
     filters_on_arrival: bool = False
@@ -39,11 +41,13 @@ class Search(BaseModel, frozen=True):
         cls, now: datetime, sent_at: datetime, version: datetime, most_entries: int | None = None
     ) -> "Search":
         """A new search. `sent_at` is by Brevo's clock."""
+        changed_since, sent_since = version - timedelta(seconds=1), sent_at - MARGIN
+        if most_entries:
+            sent_since = sent_at - _QUICK_MARGIN
+            if sent_at - version < _JUST_CHANGED:
+                sent_since = min(sent_since, changed_since)
         return cls(
-            began_at=now,
-            sent_since=sent_at - MARGIN,
-            changed_since=version - timedelta(seconds=1),
-            most_entries=most_entries,
+            began_at=now, sent_since=sent_since, changed_since=changed_since, most_entries=most_entries
         )
 
     @property
@@ -52,16 +56,15 @@ class Search(BaseModel, frozen=True):
 
     def page_if_free(self, client: BrevoClient, *, is_bulk: bool = True) -> list[StoredOrder] | None:
         """The next page, or None while the hourly allowance is used up."""
-        return orders.page_if_free(
-            client, self.since, self.offset, "asc" if self.is_second_pass else "desc", is_bulk=is_bulk
-        )
+        return orders.page_if_free(client, self.since, self.offset, "asc", is_bulk=is_bulk)
 
     def after(self, page: Sequence[StoredOrder]) -> "Search | None":
         """The search after this page, or None at its end. Pure."""
         on_arrival = self.filters_on_arrival or any(entry.updated_at < self.since - MARGIN for entry in page)
         offset = self.offset + len(page)
         is_pass_over = len(page) < orders.PAGE_SIZE or offset >= (self.most_entries or offset + 1)
-        if (on_arrival and is_pass_over) or (self.is_second_pass and (on_arrival or is_pass_over)):
+        is_covered = on_arrival or self.sent_since <= self.changed_since
+        if (is_covered and is_pass_over) or (self.is_second_pass and (on_arrival or is_pass_over)):
             return None
         if is_pass_over:
             return self.model_copy(update={"is_second_pass": True, "offset": 0})

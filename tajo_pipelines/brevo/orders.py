@@ -18,9 +18,10 @@ def send_live(client: BrevoClient, order: dict[str, Any]) -> None:
     client.call("POST", "/orders/status", order)
 
 
-def send_history(client: BrevoClient, orders: list[dict[str, Any]]) -> None:
+def send_history(client: BrevoClient, orders: list[dict[str, Any]], *, is_bulk: bool = True) -> None:
     """Send orders that fire no automation. Brevo accepts the batch at once, and stores it later."""
-    client.call("POST", "/orders/status/batch", {"orders": orders, "historical": True}, is_bulk=True)
+    body = {"orders": orders, "historical": True}
+    client.call("POST", "/orders/status/batch", body, is_bulk=is_bulk, may_wait=False)
 
 
 def page(client: BrevoClient, modified_since: datetime, offset: int) -> list[StoredOrder]:

@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 
 import httpx
 
+from tajo_pipelines.brevo.allowance import HOUR, free_at, is_scarce
 from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket, is_believable, stated_in
 from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
@@ -21,12 +22,6 @@ from tajo_pipelines.state.database import Database
 
 # Stay a little under the limit, because calls do not arrive as evenly as they are sent.
 _MARGIN = 0.98
-# Bulk work may use this share of the allowance. The rest is for the checks with which other runs begin.
-_BULK_SHARE = 0.85
-# Each kind may make this many calls an hour past that share, so that one kind's backlog cannot starve
-# another.
-_CALLS_FOR_EACH_KIND = 3
-_HOUR = timedelta(hours=1, seconds=1)
 _LONGEST_GUESS = 300
 # Times are kept in microseconds.
 _FASTEST = 100_000
@@ -102,15 +97,18 @@ class Pacer:
         with self._db.write() as tx:
             pace = self._adopt(ALLOWANCE, paces.lock(tx, self.account_id, ALLOWANCE.name))
             now = self._db.time(tx)
-            spent = allowance.spent_between(tx, self.account_id, now - _HOUR, now)
-            must_leave_some = (
-                is_bulk and allowance.spent_by(tx, self.account_id, self._kind) >= _CALLS_FOR_EACH_KIND
-            )
-            room = max(1, int(self.limit(ALLOWANCE) * (_BULK_SHARE if must_leave_some else 1)))
-            free_at = max(pace.free_at(now), spent[-room] + _HOUR if len(spent) >= room else now)
-            if free_at <= now and spend:
-                allowance.spend(tx, self.account_id, self._kind, now)
-        return max(0, (free_at - now).total_seconds())
+            calls = allowance.spent_between(tx, self.account_id, now - HOUR, now)
+            room_at = free_at(calls, self.limit(ALLOWANCE), now, bulk_of=self._kind if is_bulk else None)
+            wait = max(0, (max(pace.free_at(now), room_at) - now).total_seconds())
+            if spend and not wait:
+                allowance.spend(tx, self.account_id, allowance.Call(now, self._kind, is_bulk))
+        return wait
+
+    def is_allowance_scarce(self) -> bool:
+        limit = self.recall(ALLOWANCE)
+        with self._db.write() as tx:
+            now = self._db.time(tx)
+            return is_scarce(allowance.spent_between(tx, self.account_id, now - HOUR, now), limit)
 
     def learn(self, bucket: Bucket, response: httpx.Response) -> None:
         stated = stated_in(response, bucket)

@@ -34,7 +34,7 @@ def command(
         project.save_settings()
         for domain in sorted({sync.shop.domain for sync in syncs} - {shop.domain for shop in shops}):
             warn(f"{domain} has no `webhook_secret_env`, so its webhooks are refused.")
-        topics = {name: topic for sync in syncs for name, topic in sync.kind.webhook_topics.items()}
+        topics = {name: topic for sync in syncs for name, topic in sync.kind.about.webhook_topics.items()}
         say("# Put this in your app's shopify.app.toml with your own address, and release the app.")
         typer.echo(app_configuration(topics, f"https://YOUR-HOST{PATH}"))
         say(f"# Listening at http://{host}:{port}{PATH}. Ctrl-C stops it.", "bold")
@@ -47,7 +47,7 @@ def _can_be_heard(project: "Project", missing: "Sync") -> bool:
 
     Its shop may have gone with it: the shop's name may now mean another one, or its secret may be unset.
     """
-    if not missing.kind.has_opt_outs:
+    if not missing.kind.about.has_opt_outs:
         return False
     if namesake := next((s for s in project.syncs.values() if s.rule.shop == missing.rule.shop), None):
         return namesake.shop.domain == missing.shop.domain

@@ -26,11 +26,11 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 @contextmanager
 def open_project(*, or_last_valid: bool = False, any_file: bool = False) -> Iterator["Project"]:
     """Without `any_file`, a staging file that shares production's state is refused."""
-    from tajo_pipelines.operations import home, second_file
+    from tajo_pipelines.operations import second_file, state
     from tajo_pipelines.project import Project
 
     with progress_bar() as progress, Project.load(progress=progress, or_last_valid=or_last_valid) as project:
-        for warning in home.warnings(project.host.environment):
+        if warning := state.left_behind(project.host):
             warn(warning)
         if not any_file:
             second_file.require_own(project.syncs.values())

@@ -27,10 +27,12 @@ def command(
         except BadInput as mistake:
             # The emergency stop must work even so. It needs only state.
             host, kind = stack.enter_context(_from_state_alone(name, mistake))
-            _say_paused(name, pause.by_hand(pause.Named(name, host), user(), why), KINDS[kind].has_opt_outs)
+            _say_paused(
+                name, pause.by_hand(pause.Named(name, host), user(), why), KINDS[kind].about.has_opt_outs
+            )
             return warn(f"No alert of the pause was sent. {mistake}")
         second_file.require_own([sync])
-        _say_paused(name, pause.by_hand(sync, user(), why), sync.kind.has_opt_outs)
+        _say_paused(name, pause.by_hand(sync, user(), why), sync.kind.about.has_opt_outs)
         watch.after_run(sync)
     return warn(str(sync.host.mistake)) if sync.host.mistake else None
 
@@ -38,12 +40,11 @@ def command(
 @contextmanager
 def _from_state_alone(name: str, mistake: BadInput) -> Iterator[tuple["Host", str]]:
     """A host that has not read tajo.yaml, and the sync's kind. Raises the mistake if it is not published."""
-    from tajo_pipelines.operations import home
     from tajo_pipelines.project import bare_host
     from tajo_pipelines.rules.environment import Environment
     from tajo_pipelines.state import syncs
 
-    host = bare_host(home.with_home(Environment.load(or_readable=True)))
+    host = bare_host(Environment.load(or_readable=True))
     if host.db.is_absent:
         raise mistake
     with closing(host.db):

@@ -7,7 +7,7 @@ from tajo_pipelines.cli.output import say, show_json, show_table
 from tajo_pipelines.words import counted
 
 if TYPE_CHECKING:
-    from tajo_pipelines.engine.sweep import SweepProgress
+    from tajo_pipelines.engine.sweep_progress import SweepProgress
 
 
 def command(

@@ -8,8 +8,9 @@ from datetime import timedelta
 from tajo_pipelines.defs import launch
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Diagnosis
+from tajo_pipelines.engine.kind import WritesAttributes, list_ids
 from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.sweep import SweepProgress
+from tajo_pipelines.engine.sweep_progress import SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Stop, TajoError
 from tajo_pipelines.operations.check import Checked, check
@@ -36,7 +37,7 @@ def first_load(sync: Sync) -> Iterator[launch.Ending | SweepProgress]:
     preview(sync, examples=0)
     publish(sync)
     yield launch.tick(sync)
-    if not sync.kind.sends_history:
+    if not sync.kind.about.sends_history:
         yield launch.backfill(sync, Request((sync.rule.start_date, sync.clock.now().date())))
     yield launch.sweep(sync, repair=True)
 
@@ -70,9 +71,10 @@ def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
     shop.seed(customers=120, orders=80, products=12, checkouts=10, days=_DAYS)
     account.attributes = {"EXT_ID": "text"}
     for sync in syncs:
-        account.lists |= dict.fromkeys(sync.kind.list_ids(sync.terms), "Subscribers")
-        for name, type_ in sync.kind.metafield_types(sync.rule).items():
-            shop.seed_metafield(name, _METAFIELD_TYPES[type_])
+        account.lists |= dict.fromkeys(list_ids(sync.kind, sync.terms), "Subscribers")
+        if isinstance(sync.kind, WritesAttributes):
+            for name, type_ in sync.kind.metafield_types(sync.rule).items():
+                shop.seed_metafield(name, _METAFIELD_TYPES[type_])
     variables = {"TAJO_HOME": home, "TOKEN": shop.access_token, "KEY": account.api_key}
     environment = Environment(real.environment.config, variables)
     db = Database(environment.state_url, real.clock)
@@ -88,9 +90,11 @@ def _stand_ins(syncs: list[Sync], home: str) -> list[Sync]:
             account=BrevoAccount(api_key_env="KEY", requests_per_second=10_000),
             host=host,
         )
-        for sync in sorted(syncs, key=lambda sync: sync.kind.schedule_offset_minutes)
+        for sync in sorted(syncs, key=lambda sync: sync.kind.about.schedule_offset_minutes)
     ]
     for sync in stand_ins:
+        if not isinstance(sync.kind, WritesAttributes):
+            continue
         with Connection(sync) as connection:
             sync.kind.fix_target(sync.rule, connection, Diagnosis().about(sync.name))
         # The sample shop may give a function only None, which does not show its type.

@@ -91,7 +91,7 @@ def _what_goes(plan: "Forgotten") -> str:
         f"Forgetting {plan.sync} drops its published rule, its cursors, what it knows of "
         f"{counted(plan.records, 'record')}, and {counted(plan.runs, 'run')} of its history."
     ]
-    if KINDS[plan.kind].has_opt_outs:
+    if KINDS[plan.kind].about.has_opt_outs:
         lines.append("Its opt-out lane ends. Only another contacts sync would then bring opt-outs to Brevo.")
     if plan.undelivered_opt_outs:
         lines.append(f"Opt-outs that it has not delivered: {plan.undelivered_opt_outs:,}.")

@@ -35,14 +35,11 @@ def command(name: SyncName, as_json: AsJson = False) -> None:
 
 
 def _tick(project: "Project", sync: "Sync") -> "Ending":
-    from tajo_pipelines.operations import running, webhook_runs
+    from tajo_pipelines.defs import launch
+    from tajo_pipelines.operations import queue_runs
 
     try:
-        webhook_runs.erase_redacted(sync, project.with_missing().values(), liveness(project))
+        queue_runs.erase_redacted(sync, project.with_missing().values(), liveness(project))
     except TajoError as unfinished:
         warn(str(unfinished))
-    if ending := running.refuse_if_stopped(sync, liveness(project)):
-        return ending
-    from tajo_pipelines.defs import launch
-
     return launch.tick(sync)

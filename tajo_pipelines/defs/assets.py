@@ -30,7 +30,7 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
         f"{_PARTITION} The records are kept only during their run, and the Brevo asset delivers them.",
         group_name=declared.name,
         kinds={"shopify"},
-        metadata=metadata.of_columns(declared.kind.source_columns),
+        metadata=metadata.of_columns(declared.kind.about.source_columns),
         partitions_def=names.days(declared.rule.start_date),
         backfill_policy=dg.BackfillPolicy.single_run(),
         io_manager_key=names.STAGING_IO_MANAGER,
@@ -58,8 +58,8 @@ def target_asset(declared: Sync) -> dg.AssetsDefinition:
     @dg.asset(
         key=names.target_key(declared),
         description=f"The {declared.kind.name} of **{declared.shop.domain}** in the Brevo account "
-        f"**{declared.rule.brevo_account}**. {declared.kind.holds}\n\n{_PARTITION} It is filled once they "
-        "are settled, and its metadata has the day's totals. Materializing it reads those days from "
+        f"**{declared.rule.brevo_account}**. {declared.kind.about.holds}\n\n{_PARTITION} It is filled "
+        "once they are settled, and its metadata has the day's totals. Materializing it reads those days from "
         "Shopify and delivers them. If the sync has stopped, the checks say why.",
         group_name=declared.name,
         kinds={"brevo"},
@@ -98,12 +98,11 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
         run_id, is_scheduled = context.run.run_id + SWEEP_SUFFIX, lanes.is_scheduled(context.run)
         with runs.step(sync):
             try:
-                run = reconcile.begin(
-                    sync, run_id, runs.is_alive, repair=config.repair, is_scheduled=is_scheduled
-                )
+                caller = runs.caller(run_id, context.log, waits=True)
+                run = reconcile.begin(sync, caller, repair=config.repair, is_scheduled=is_scheduled)
             except Collision as collision:
                 return _skip_if_scheduled(context, runs, sync, collision)
-            progress = reconcile.sweep(sync, runs.keep(run, context.log), runs.is_alive)
+            progress = reconcile.sweep(sync, runs.keep(run))
             runs.report_checks(sync)
         context.log.info(f"Compared {progress.compared:,}. {progress.note or ''}".strip())
         yield dg.MaterializeResult(metadata=metadata.of_sweep(run, progress))

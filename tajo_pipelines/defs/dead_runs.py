@@ -4,7 +4,7 @@ import dagster as dg
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.defs import lanes, private
-from tajo_pipelines.engine.config import opt_out_scope
+from tajo_pipelines.engine.policies import opt_out_scope
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state import runs
 from tajo_pipelines.state.runs import Status

@@ -51,7 +51,7 @@ class StagingIOManager(dg.IOManager):
         run, report = read.run, read.run.report
         run.log = log
         with self._runs.step(read.sync, lambda: metadata.of_read(run)), run.ending_on_error():
-            running.read(read, self._runs.is_alive, delivers=delivers)
+            running.read(read, delivers=delivers)
             self._runs.note_staged(read.sync, run.id)
         if report.read:
             log.info(f"Read {report.read:,} from Shopify, of which {report.changed:,} are new or changed.")
@@ -67,7 +67,7 @@ class BrevoIOManager(dg.IOManager):
             run = self._runs.rejoin(sync, obj.staged.run_id, context.log)
         try:
             with self._runs.step(sync, lambda: metadata.of_delivery(run)), run.ending_on_error():
-                running.write(run, obj, self._runs.is_alive)
+                running.write(run, obj)
         finally:
             # Mark these days even after a failure. The cursor has passed them, so no later run would.
             with suppress(TajoError):

@@ -8,9 +8,9 @@ import dagster as dg
 from tajo_pipelines.defs import checks, history, instance, lanes, names, private
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.defs.resources import ERROR_CODE, EXIT_CODE
-from tajo_pipelines.engine.config import report_scope
 from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.sweep import PROGRESS, SweepProgress
+from tajo_pipelines.engine.policies import report_scope
+from tajo_pipelines.engine.sweep_progress import PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, Stop, TajoError
 from tajo_pipelines.project import Project

@@ -11,7 +11,7 @@ import dagster as dg
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.kind import Column
 from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.sweep import SweepProgress
+from tajo_pipelines.engine.sweep_progress import SweepProgress
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.operations.running import in_words
 
@@ -73,6 +73,7 @@ def of_sweep(run: ActiveRun, progress: SweepProgress) -> Metadata:
         **({"note": progress.note} if progress.note else {}),
         "repaired": sum(repaired for _, _, repaired in differences),
         "left to repair": sum(progress.unrepaired.values()),
+        "queued for repair": progress.queued,
         **_table("differences", ("difference", "found", "repaired"), differences),
         **_calls(run),
     }

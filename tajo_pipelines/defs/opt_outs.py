@@ -24,9 +24,8 @@ def deliver(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
     with runs.step(sync):
         with sync.db.read() as tx:
             is_stopped = opt_outs.is_stopped(tx, sync)
-        done = opt_outs.run_pass(
-            sync.host, sync.name, context.run_id, runs.is_alive, is_stopped=is_stopped, log=context.log
-        )
+        caller = runs.caller(context.run_id, context.log)
+        done = opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
         if done is None:
             return context.log.info(f"{sync.name} has no opt-out lane now, or another run is working on it.")
         context.log.info(

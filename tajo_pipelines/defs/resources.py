@@ -9,10 +9,10 @@ import dagster as dg
 from tajo_pipelines.defs import checks, lanes, names, private
 from tajo_pipelines.defs.instance import liveness
 from tajo_pipelines.defs.metadata import Metadata
-from tajo_pipelines.engine import lifecycle
+from tajo_pipelines.engine import lifecycle, policies
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
 from tajo_pipelines.engine.reading import Read
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
@@ -52,26 +52,29 @@ class Runs:
         readers: int = 0,
     ) -> Read:
         """Take the lease for a tick, or for the days that a person asked for."""
-        lane, run_id = Lane.MANUAL if request else Lane.SCHEDULED, dagster_run.run_id
-        if dagster_run.tags.get(lanes.LANE_TAG) != lane:
+        policy, run_id = policies.BACKFILL if request else policies.TICK, dagster_run.run_id
+        if dagster_run.tags.get(lanes.LANE_TAG) != (lane := policy.lane):
             # A re-execution inherits its parent's tags.
             self._instance.add_run_tags(run_id, {lanes.LANE_TAG: lane.value})
         if request:
             log.info(
                 f"Reading the {sync.source.name} that changed from {request.days[0]} to {request.days[1]}."
             )
-        run = running.begin(sync, run_id, lane, self.is_alive, readers=readers, waits=bool(request), log=log)
-        return Read(sync, self.keep(run, log), request)
+        run = running.begin(sync, policy, self.caller(run_id, log, waits=bool(request)), readers=readers)
+        return Read(sync, self.keep(run), request)
 
-    def keep(self, run: ActiveRun, log: logging.Logger) -> ActiveRun:
-        run.log = log
-        run.lease.beat_in_background()
+    def caller(self, run_id: str, log: logging.Logger, *, waits: bool = False) -> Caller:
+        """With `waits`, the run waits for a tick to end instead of giving up."""
+        return Caller(run_id, self.is_alive, log, lifecycle.PATIENCE_FOR_A_TURN if waits else 0)
+
+    def keep(self, run: ActiveRun) -> ActiveRun:
         self._runs[run.sync.name, run.id] = run
         return run
 
     def rejoin(self, sync: Sync, run_id: str, log: logging.Logger) -> ActiveRun:
         """The run that an earlier step began, in this process or another."""
-        run = self._runs.get((sync.name, run_id)) or self.keep(lifecycle.rejoin(sync, run_id, sync.gate), log)
+        caller = self.caller(run_id, log, waits=True)
+        run = self._runs.get((sync.name, run_id)) or self.keep(lifecycle.rejoin(sync, caller, sync.gate))
         run.log = log
         return run
 

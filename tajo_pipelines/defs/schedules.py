@@ -7,7 +7,6 @@ import dagster as dg
 from tajo_pipelines.defs import checks, lanes, names
 from tajo_pipelines.defs.logs import NO_DEBUG_LINES
 from tajo_pipelines.defs.resources import LoadProject
-from tajo_pipelines.engine.lease import lane_of_holder
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.operations import reconcile, running
@@ -20,7 +19,7 @@ _SWEEP_DELAY_MINUTES = 2
 def minutes_of(sync: Sync, shop_number: int) -> range:
     """Shops start a minute apart, and a shop's contacts go before its orders."""
     every = sync.rule.interval_minutes
-    return range((shop_number + sync.kind.schedule_offset_minutes * every // 15) % every, 60, every)
+    return range((shop_number + sync.kind.about.schedule_offset_minutes * every // 15) % every, 60, every)
 
 
 def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.ScheduleDefinition:
@@ -45,10 +44,6 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
             sync = project.watched(declared.name)
             try:
                 running.require_runnable(sync)
-                if lane_of_holder(sync, sync.name) == Lane.MANUAL:
-                    return dg.SkipReason(
-                        "A backfill is at work. The first tick after it reads these changes."
-                    )
                 return dg.RunRequest(
                     run_config=NO_DEBUG_LINES,
                     tags=lanes.scheduled_tags(sync),

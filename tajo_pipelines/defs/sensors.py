@@ -44,7 +44,7 @@ def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory)
         private.start_schedules(context.instance, schedule)
     memory["is_paused"] = is_paused
     schedule_state.note(sync, is_off=not is_paused and private.is_stopped(context.instance, schedule))
-    about_consent = [correctness.nobody_mailable_without_consent] * sync.kind.has_opt_outs
+    about_consent = [correctness.nobody_mailable_without_consent] * sync.kind.about.has_opt_outs
     about_running = [
         activity.sync_running,
         activity.rule_published,
@@ -56,7 +56,7 @@ def run_failure(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory)
 
 def zero_records(context: dg.SensorEvaluationContext, sync: Sync, memory: Memory) -> dict[str, Verdict]:
     history.prune(context.instance, sync)
-    about_webhooks = [webhooks.webhooks_arriving] * bool(sync.kind.webhook_topics)
+    about_webhooks = [webhooks.webhooks_arriving] * bool(sync.kind.about.webhook_topics)
     return watch(sync, [activity.records_arriving, activity.usual_volume, *about_webhooks])
 
 

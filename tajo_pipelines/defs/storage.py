@@ -11,7 +11,6 @@ from tajo_pipelines.defs.private import (
     DagsterStorage,
     sqlite_storage,
 )
-from tajo_pipelines.operations.home import with_home
 from tajo_pipelines.rules.environment import Environment
 
 
@@ -37,7 +36,7 @@ class TajoStorage(DagsterStorage, ConfigurableClass):
     def from_config_value(cls, inst_data: ConfigurableClassData, config_value: Any) -> "TajoStorage":
         if folder := config_value.get("sqlite_folder"):
             return cls(sqlite_storage(Path(folder)), inst_data)
-        environment = with_home(Environment.load(or_readable=True))
+        environment = Environment.load(or_readable=True)
         if url := environment.dagster_database_url:
             from dagster_postgres import DagsterPostgresStorage
 

@@ -1,4 +1,4 @@
-"""The job that deals with a shop's webhooks, and the sensor that launches it."""
+"""The job that works through a sync's queue between ticks, and the sensor that launches it."""
 
 from datetime import timedelta
 
@@ -7,48 +7,32 @@ import dagster as dg
 from tajo_pipelines.defs import lanes, names
 from tajo_pipelines.defs.logs import LOGGERS, NO_DEBUG_LINES
 from tajo_pipelines.defs.resources import LoadProject, Runs
-from tajo_pipelines.errors import TajoError
-from tajo_pipelines.operations import running, webhook_runs
+from tajo_pipelines.operations import queue_runs, running
 
-_SHOP_TAG = "tajo/shop"
 _ON_ITS_WAY = [dg.DagsterRunStatus[name] for name in ("QUEUED", "NOT_STARTED", "STARTING", "STARTED")]
-# A run that has died stays "started", and must not hold the next one back for long.
-_LONGEST_RUN = timedelta(minutes=5)
-
-
-class OneShop(dg.Config):
-    shop: str
-    """A name under `shops` in tajo.yaml."""
+# A run that has died stays "started", and must not hold the next one back for long. One that is still at work
+# after this time holds the lease, which has the same effect.
+_LONGEST_START = timedelta(minutes=5)
 
 
 @dg.op(name="tajo_deliver_webhooks", required_resource_keys={names.RUNS})
-def deliver(context: dg.OpExecutionContext, config: OneShop) -> None:
-    """Reads again each record that a webhook named, and delivers it. Contacts go before orders."""
+def deliver(context: dg.OpExecutionContext, config: lanes.OneSync) -> None:
+    """Reads each due record again and delivers it, and then does the erasures that Shopify has asked for."""
     runs: Runs = getattr(context.resources, names.RUNS)
-    every = runs.project.with_missing().values()
-    syncs = sorted(
-        (s for s in every if s.rule.shop == config.shop), key=lambda s: s.kind.schedule_offset_minutes
-    )
-    failures = []
-    for sync in syncs:
-        try:
-            if run := webhook_runs.deliver_inbox(sync, context.run_id, runs.is_alive, context.log):
-                context.log.info(f"{sync.name}: {running.in_words(run.report)}.")
-                runs.tag(sync, context.run_id, running.in_words(run.report), is_quiet=False)
-            if erased := webhook_runs.erase_redacted(sync, every, runs.is_alive):
-                context.log.info(f"{sync.name}: customers erased at Shopify's request: {erased:,}.")
-        except TajoError as error:
-            failures.append((sync, error))
-    if failures:
-        with runs.step(failures[0][0]):
-            raise failures[0][1]
+    sync = runs.project.watched(config.sync)
+    with runs.step(sync):
+        if run := queue_runs.deliver_due(sync, runs.caller(context.run_id, context.log)):
+            context.log.info(f"{sync.name}: {running.in_words(run.report)}.")
+            runs.tag(sync, context.run_id, running.in_words(run.report), is_quiet=False)
+        if erased := queue_runs.erase_redacted(sync, runs.project.with_missing().values(), runs.is_alive):
+            context.log.info(f"{sync.name}: customers erased at Shopify's request: {erased:,}.")
     # The partitions' totals have what it did, so the run itself need not be kept.
     context.instance.add_run_tags(context.run_id, {lanes.QUIET_TAG: "true"})
 
 
 @dg.job(name=names.WEBHOOKS_JOB, executor_def=dg.in_process_executor, logger_defs=LOGGERS)
 def job() -> None:
-    """Delivers the changes that one shop's webhooks have announced. It moves no cursor."""
+    """Delivers what is due for one sync: webhooks, put-off records and repairs. It moves no cursor."""
     deliver()
 
 
@@ -58,24 +42,23 @@ def sensor(load: LoadProject) -> dg.SensorDefinition:
         job=job,
         minimum_interval_seconds=2,
         default_status=dg.DefaultSensorStatus.RUNNING,
-        description="Launches one run for each shop whose webhooks are waiting. `tajo listen` takes them.",
+        description="Launches a run for each sync that has due records, such as those that webhooks name.",
     )
     def launch(context: dg.SensorEvaluationContext) -> dg.SensorResult:
         with load() as project:
-            every = project.with_missing().values()
-            due = {sync.rule.shop: sync.name for sync in every if webhook_runs.is_due(sync)}
-            since = project.host.clock.now() - _LONGEST_RUN
+            due = [name for name, sync in project.with_missing().items() if queue_runs.is_due(sync)]
+            since = project.host.clock.now() - _LONGEST_START
         if not due:
-            return dg.SensorResult(skip_reason="No webhook is waiting.")
+            return dg.SensorResult(skip_reason="Nothing is due.")
         recent = dg.RunsFilter(job_name=names.WEBHOOKS_JOB, statuses=_ON_ITS_WAY, created_after=since)
-        busy = {run.tags.get(_SHOP_TAG) for run in context.instance.get_runs(recent)}
+        busy = {run.tags.get(lanes.SYNC_TAG) for run in context.instance.get_runs(recent)}
         requests = [
             dg.RunRequest(
-                run_config={"ops": {deliver.name: {"config": {"shop": shop}}}, **NO_DEBUG_LINES},
-                tags={_SHOP_TAG: shop, lanes.SYNC_TAG: sync_name},
+                run_config={"ops": {deliver.name: {"config": {"sync": name}}}, **NO_DEBUG_LINES},
+                tags={lanes.SYNC_TAG: name},
             )
-            for shop, sync_name in due.items()
-            if shop not in busy
+            for name in due
+            if name not in busy
         ]
         return dg.SensorResult(requests, None if requests else "A run is on its way already.")
 

@@ -15,8 +15,9 @@ from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.engine.items import Delivery
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.shopify.ids import whole_of
-from tajo_pipelines.state import absences, records
+from tajo_pipelines.state import absences, due, records
 from tajo_pipelines.state.absences import Absence, Status
+from tajo_pipelines.state.due import Cause, Priority
 from tajo_pipelines.state.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx
 
@@ -82,16 +83,18 @@ class AbsenceGuard:
                 held[absence.record_id].add(absence.field)
         return {record_id: frozenset(fields) for record_id, fields in held.items()}
 
-    def end_read(self, long_read: str | None) -> None:
+    def end_read(self, tx: Tx, long_read: str | None) -> None:
         """Let through what a read has held, unless it is too much. None is a read of every record."""
-        with self._sync.db.read() as tx:
-            if not absences.exist(tx, self._scope):
-                return
-        with self._lease.write() as tx:
+        if absences.exist(tx, self._scope):
             self._prune(tx)
             fields = absences.tally(tx, self._scope).keys() - self._too_many(tx)
-            reads = None if long_read is None else ("", long_read)
-            absences.release(tx, self._scope, fields, Status.ALLOWED, reads)
+            self.release(tx, fields, Status.ALLOWED, None if long_read is None else ("", long_read))
+
+    def release(self, tx: Tx, fields: Collection[str], status: Status, reads: Collection[str] | None) -> None:
+        """Let the held absences of these fields through, and queue their records."""
+        whole_ids = absences.release(tx, self._scope, fields, status, reads)
+        now = self._sync.clock.now()
+        due.add(tx, due.rows(self._scope.sync, Cause.RELEASED, Priority.REMOVAL, whole_ids, now))
 
     def _known(self, tx: Tx, record_ids: Collection[str]) -> list[Absence]:
         return absences.of_wholes(tx, self._scope, sorted(set(map(whole_of, record_ids))))

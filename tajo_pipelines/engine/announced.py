@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.outcomes import changed_since_state
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import bookmarks, inbox
+from tajo_pipelines.state import bookmarks, due
 from tajo_pipelines.state.records import RecordState
 from tajo_pipelines.state.schema import Tx
 
@@ -44,4 +44,4 @@ def count_unannounced(
         for node, at in changed_since_state(nodes, states)
         if so_far.first_at < at < read_at - _GRACE
     ]
-    return len(set(new) - inbox.named(tx, sync_name, new))
+    return len(set(new) - due.among(tx, sync_name, due.Cause.WEBHOOK, new))

@@ -10,19 +10,30 @@ T = TypeVar("T")
 
 
 class Attempts:
-    def __init__(self, waits: Sequence[float], wait: Callable[[float, Retry], None], number: int = 1) -> None:
+    def __init__(
+        self,
+        waits: Sequence[float],
+        announce: Callable[[float, Retry], None],
+        sleep: Callable[[float], None],
+        number: int = 1,
+    ) -> None:
         self._waits = waits
-        self._wait = wait
+        self._announce = announce
+        self._sleep = sleep
         self.number = number
         self.total = len(waits) + 1
 
-    def wait_for_next(self, error: Retry) -> None:
-        """Sleep until the next attempt, or give up if this was the last."""
+    def begin_next(self, error: Retry) -> float:
+        """Count another attempt, and return the seconds to wait before it. Gives up if none is left."""
         if self.number >= self.total:
             cause = f"{error.cause} That was attempt {self.number} of {self.total}."
             raise GaveUp(error.code, cause, error.fix) from None
         self.number += 1
-        self._wait(self._waits[self.number - 2], error)
+        self._announce(wait := self._waits[self.number - 2], error)
+        return wait
+
+    def wait_for_next(self, error: Retry) -> None:
+        self._sleep(self.begin_next(error))
 
     def call(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Do work that is safe to repeat."""

@@ -20,7 +20,6 @@ _MOST_RECORDS = 10_000
 class _OpenChunk:
     chunk: Chunk
     unsettled: int
-    is_urgent: bool
     results: dict[str, Result] = field(default_factory=dict)
 
 
@@ -48,15 +47,16 @@ class Backlog:
         return 0 < len(self.todo) < _MOST_RECORDS
 
     @property
-    def has_started(self) -> bool:
-        """True while a record is partway through its calls."""
-        return any(delivery.is_started for delivery in self.todo.values())
+    def has_urgent(self) -> bool:
+        return any(delivery.is_urgent for delivery in self.todo.values())
 
-    def is_urgent(self, record_id: str) -> bool:
-        return self._chunk_of[record_id].is_urgent
+    @property
+    def started(self) -> set[str]:
+        """The records that are partway through their calls."""
+        return {id_ for id_, delivery in self.todo.items() if delivery.is_started}
 
     def add(self, chunk: Chunk, deliveries: Sequence[Delivery[Any]], *, is_urgent: bool = False) -> None:
-        opened = _OpenChunk(replace(chunk, deliveries=()), len(deliveries), is_urgent)
+        opened = _OpenChunk(replace(chunk, deliveries=()), len(deliveries))
         (self._chunks.appendleft if is_urgent else self._chunks.append)(opened)
         self.received += len(deliveries)
         for delivery in deliveries:
@@ -64,8 +64,10 @@ class Backlog:
             if earlier := self.todo.get(delivery.record_id):
                 if version_of(delivery) < version_of(earlier):
                     self._count(opened, delivery, Result(Outcome.STALE))
+                    self.todo[earlier.record_id] = _asking_for_both(earlier, delivery)
                     continue
                 self.update([replace(earlier, result=Result(Outcome.STALE))])
+                delivery = _asking_for_both(delivery, earlier)
             if delivery.result:
                 self._count(opened, delivery, delivery.result)
             else:
@@ -106,3 +108,13 @@ class Backlog:
             self._report.reasons[f"{result.outcome.value}: {result.reason}"] += 1
         if result.outcome is Outcome.REJECTED and not delivery.was_rejected:
             self.new_rejections.append(replace(delivery, result=result))
+
+
+def _asking_for_both(newer: Delivery[Any], older: Delivery[Any]) -> Delivery[Any]:
+    """The newer version, which must now also do what the older was read for."""
+    return replace(
+        newer,
+        is_forced=newer.is_forced or older.is_forced,
+        priority=min(newer.priority, older.priority),
+        may_automate=newer.may_automate or older.may_automate,
+    )

@@ -66,13 +66,3 @@ class SyncConfig:
     def from_settings(name: str, settings: dict[str, Any], source: Source, host: Host) -> "SyncConfig":
         rule, shop = SyncRule.model_validate(settings["rule"]), Shop.model_validate(settings["shop"])
         return SyncConfig(name, rule, source, shop, BrevoAccount.model_validate(settings["account"]), host)
-
-
-def report_scope(sync_name: str) -> str:
-    """Names the lease and the notes of a sweep that only reports, so that it never holds up the sync."""
-    return f"{sync_name}:report"
-
-
-def opt_out_scope(sync_name: str) -> str:
-    """Names the lease, cursors, delivery keys and runs of a sync's opt-out lane."""
-    return f"{sync_name}:opt-outs"

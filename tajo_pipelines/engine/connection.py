@@ -33,6 +33,7 @@ class Connection:
 
     def __init__(self, sync: SyncConfig, supervisor: Supervisor | None = None) -> None:
         self.sync = sync
+        self.is_of_a_run = supervisor is not None
         self._supervisor = supervisor or Impatient(sync.clock)
         self._clients = ExitStack()
         self._shop: ShopFacts | None = None
@@ -58,7 +59,9 @@ class Connection:
     def reader(self) -> Reader:
         source = self.sync.source
         visible_since = lanes.hidden_before(source, self.shop) if source.history_scope else None
-        return Reader(self.shopify, source, self.sync.rule.read.page_size, visible_since)
+        return Reader(
+            self.shopify, source, self.sync.rule.read.page_size, visible_since, marks_unreadable=True
+        )
 
     @functools.cached_property
     def brevo(self) -> BrevoClient:

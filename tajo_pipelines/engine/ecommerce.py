@@ -1,22 +1,40 @@
 """What Brevo needs before it takes orders or products: ecommerce activated, and in the shop's currency."""
 
+from datetime import timedelta
+
 from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.flow import raise_problems
-from tajo_pipelines.errors import Stop, TajoError
+from tajo_pipelines.errors import NotYet, Stop, TajoError
+from tajo_pipelines.state import identities
+
+_TRUSTED_FOR = timedelta(hours=1)
 
 
 def problems(connection: Connection) -> list[TajoError]:
+    if connection.is_of_a_run:
+        return _currency_problems(connection, _recent_currency(connection))
     return _currency_problems(connection, account.currency(connection.brevo))
 
 
-def recheck(connection: Connection) -> None:
-    """Raise if Brevo's ecommerce settings no longer suit the shop.
+def _recent_currency(connection: Connection) -> str | None:
+    """Brevo's currency, for a run. Asking spends the hourly allowance, so a right answer is kept for a while.
 
-    It never waits for the hourly allowance, because the writes have rate limits of their own.
+    It never waits for that allowance: publishing has checked the currency, and writes have their own limits.
     """
-    theirs = account.currency(connection.brevo, known=connection.shop.currency)
-    raise_problems(_currency_problems(connection, theirs))
+    db, now, ours = connection.sync.db, connection.sync.clock.now(), connection.shop.currency
+    proof = f"{connection.account_id} sells in {ours}"
+    with db.read() as tx:
+        seen = identities.get(tx, proof)
+    if seen and abs(now - seen[1]) < _TRUSTED_FOR:
+        return ours
+    try:
+        theirs = account.currency(connection.brevo, may_wait=False)
+    except NotYet:
+        return ours
+    if theirs == ours:
+        with db.write() as tx:
+            identities.save(tx, proof, connection.account_id, now)
+    return theirs
 
 
 def _currency_problems(connection: Connection, theirs: str | None) -> list[TajoError]:

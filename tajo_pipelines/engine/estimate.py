@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.budget import Budget
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.kind import UpdatesInBulk
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify.source import Node, updated_at
 from tajo_pipelines.state import bookmarks
@@ -46,7 +47,9 @@ class Estimate:
         self._connection = connection
         self._published_at = published_at
         self._note = (is_scheduled and bookmarks.get(tx, sync.name, _BOOKMARK, BacklogNote)) or BacklogNote()
-        self._updates_in_bulk = sync.kind.updates_in_bulk(tx, sync.rule, connection.account_id)
+        self._updates_in_bulk = isinstance(kind := sync.kind, UpdatesInBulk) and kind.updates_in_bulk(
+            tx, sync.rule, connection.account_id
+        )
         self.start_over()
 
     def start_over(self) -> None:

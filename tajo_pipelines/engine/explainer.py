@@ -9,7 +9,7 @@ from tajo_pipelines.engine import lanes
 from tajo_pipelines.engine.absences import HELD
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.flow import Flow
-from tajo_pipelines.engine.items import Forecast, Forecaster, Item
+from tajo_pipelines.engine.items import Decide, Forecast, Item
 from tajo_pipelines.engine.mapping import map_and_fit
 from tajo_pipelines.engine.reason_messages import ReasonMessage, message_for
 from tajo_pipelines.engine.story import Past, Row, Story
@@ -34,7 +34,7 @@ class Explainer:
         connection: Connection,
         scope: RecordScope,
         flow: Flow[Any, Any],
-        forecast: Forecaster[Any],
+        forecast: Decide[Any],
         reasons: Mapping[str, ReasonMessage],
         *,
         sends_history: bool,

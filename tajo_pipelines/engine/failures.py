@@ -8,11 +8,12 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from tajo_pipelines.engine.items import Delivery, Result
-from tajo_pipelines.errors import Retry, Stop
+from tajo_pipelines.errors import InDoubt, Retry, Stop
 from tajo_pipelines.state.records import Outcome
 
 BREVO_ERROR = "brevo_error"
 IN_DOUBT = "in_doubt"
+ALLOWANCE_SPENT = "allowance_spent"
 _FAILURES_TO_REJECT = 3
 # If more records than this fail in one attempt, it is an outage, and the rest are not tried.
 MOST_SET_ASIDE = 20
@@ -25,6 +26,7 @@ class FailingRecords:
         self._failed_in: defaultdict[str, set[int]] = defaultdict(set)
         self._errors: dict[str, Retry] = {}
         self._others_served: set[str] = set()
+        self._has_been_answered = False
 
     def note_failure(self, error: Retry, attempt: int) -> None:
         for record_id in error.record_ids if error.is_server_error else ():
@@ -33,6 +35,12 @@ class FailingRecords:
 
     def note_write_answered(self) -> None:
         self._others_served.update(list(self._failed_in))
+        self._has_been_answered = True
+
+    def is_blip(self, error: Retry) -> bool:
+        """True for a lost reply that follows an answered write. A busy run meets many, in no outage."""
+        was_answered, self._has_been_answered = self._has_been_answered, False
+        return was_answered and isinstance(error, InDoubt) and not error.is_server_error
 
     def lets_others_go_on(self, error: Retry, attempt: int) -> bool:
         """True if the run should go on at once with the other records, rather than wait."""
@@ -40,7 +48,7 @@ class FailingRecords:
         return error.is_server_error and bool(error.record_ids) and set_aside <= MOST_SET_ASIDE
 
     def is_set_aside(self, record_id: str, attempt: int) -> bool:
-        return attempt in self._failed_in.get(record_id, ())
+        return max(self._failed_in.get(record_id, ()), default=0) >= attempt
 
     def error_of(self, record_id: str) -> Retry:
         return self._errors[record_id]

@@ -1,8 +1,8 @@
 """What the delivery loop needs of a kind, or of the opt-out lane."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, ClassVar, Generic, TypeVar
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Item
@@ -40,40 +40,16 @@ class Flow(ABC, Generic[R, D]):
         """
         return list(items)
 
-    def keeping(self, item: Item[D], fields: frozenset[str]) -> Item[D] | None:
-        """The item, changed to leave these missing fields as they are in Brevo. None holds all of it back."""
-        return None
-
     @abstractmethod
-    def writer(self, rule: R, context: WriterContext) -> Writer[D]: ...
-
-    def before_writes(self, rule: R, context: WriterContext) -> None:
-        """Follow up on what earlier runs wrote. Every run that may write calls it, even a quiet one."""
-        return
-
-    def after_writes(self, rule: R, context: WriterContext) -> None:
-        """Follow up on a round's writes, whether or not they were answered."""
-        return
+    def writers(self, rule: R, context: WriterContext) -> Mapping[str, Writer[Any]]:
+        """By `Item.route`. An earlier writer's records go before a later one's."""
 
     def target_problems(self, rule: R, connection: Connection) -> list[TajoError]:
         """What must be put right in Brevo before anything is written."""
         return []
 
-    def require_target(self, rule: R, connection: Connection) -> None:
-        """Raise unless Brevo is set up for the rule.
 
-        Brevo silently drops unknown or mistyped attributes, so ask before writing.
-        """
-        raise_problems(self.target_problems(rule, connection))
-
-    def recheck_target(self, rule: R, connection: Connection) -> None:
-        """Check the setup again before a run's first write.
-
-        Publishing has checked it in full, so a kind may ask less.
-        """
-        self.require_target(rule, connection)
-
-
-def raise_problems(problems: list[TajoError]) -> None:
-    if problems:
+def require_target(flow: Flow[Any, Any], connection: Connection) -> None:
+    """Raise unless Brevo is set up for the rule. Brevo silently drops unknown attributes."""
+    if problems := flow.target_problems(connection.sync.rule, connection):
         raise Stop(problems[0].code, " ".join(map(str, problems)))

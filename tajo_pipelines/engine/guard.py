@@ -1,6 +1,7 @@
 """What a run checks before every call, and how it waits."""
 
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 
 from tajo_pipelines.calls import Service
@@ -13,25 +14,28 @@ _WAKE_EVERY_SECONDS = 5
 
 
 class CallGuard:
-    """Lets a run call Brevo only while it holds its lease, and charges each call to its budget.
+    """Lets a run call Brevo only while it holds its leases, and charges each call to its budget.
 
-    `outer` guards the run that this one works inside of, as the opt-out lane does during a long run. That
-    run's lease is checked and renewed too.
+    `outer` guards a run that is waiting for this one, as a long run waits for the opt-out lane. That run's
+    leases are checked and renewed too.
     """
 
-    def __init__(self, sync: SyncConfig, lease: HeldLease, budget: Budget, outer: "CallGuard | None") -> None:
+    def __init__(
+        self, sync: SyncConfig, leases: Sequence[HeldLease], budget: Budget, outer: "CallGuard | None"
+    ) -> None:
         self._sync = sync
-        self._lease = lease
+        self._leases = leases
         self._budget = budget
         self._outer = outer
         self.stopping = threading.Event()
         """Set when the run is cancelled, so that its threads stop too."""
 
     def before_call(self, service: Service, *, is_write: bool) -> None:
-        if service == "brevo":
-            self._lease.check()
-        else:
-            self._lease.beat_if_due()
+        for lease in self._held():
+            if service == "brevo":
+                lease.check()
+            else:
+                lease.renew()
         if self._outer:
             self._outer.before_call(service, is_write=is_write)
         self._budget.count_call(f"{service}_{'writes' if is_write else 'reads'}")
@@ -54,6 +58,10 @@ class CallGuard:
                 self._renew()
 
     def _renew(self) -> None:
-        self._lease.beat_if_due()
+        for lease in self._held():
+            lease.renew()
         if self._outer:
             self._outer._renew()
+
+    def _held(self) -> list[HeldLease]:
+        return [lease for lease in self._leases if lease.is_held]

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar
 from pydantic_core import PydanticSerializationError, to_json
 
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.state.due import Priority
 from tajo_pipelines.state.records import Outcome, RecordState
 
 D = TypeVar("D")
@@ -44,7 +45,9 @@ class Result:
     receipt: str | None = None
     """For a write that Brevo has only accepted: what reading it back must show."""
     is_put_off: bool = False
-    """True if the same payload may get another result later. The next scheduled run then plans it again."""
+    """True if the same payload may get another result later. The record is then queued, and planned again."""
+    retry_at: datetime | None = None
+    """When to read it again. A record that is put off without a time is left to the next tick."""
 
     @classmethod
     def rejected(cls, refusal: Rejected) -> "Result":
@@ -79,6 +82,8 @@ class Item(Generic[D]):
     """True if `filtered` only stops the first write. A record that Brevo already has is kept up to date."""
     look_again_at: datetime | None = None
     """When a scheduled run should read it by id, because it awaits a change that moves no timestamp."""
+    route: str = ""
+    """Names the one of its kind's writers that sends it."""
     fields: frozenset[str] = frozenset()
     """What it gives Brevo that a later version can take away, such as an attribute or a picture."""
     missing: frozenset[str] = frozenset()
@@ -103,6 +108,9 @@ class Delivery(Generic[D]):
     read_at: datetime
     is_forced: bool = False
     """True for a repair or a retry, which asks Brevo even if this payload has been settled before."""
+    priority: int = Priority.BULK
+    may_automate: bool = False
+    """It may go as a live order or an event, which start automations."""
     state: RecordState | None = None
     """As it was before this delivery."""
     is_in_doubt: bool = False
@@ -120,6 +128,10 @@ class Delivery(Generic[D]):
         return self.item.record_id
 
     @property
+    def is_urgent(self) -> bool:
+        return self.priority <= Priority.LIVE
+
+    @property
     def was_rejected(self) -> bool:
         """The record was listed as rejected before this delivery."""
         return self.state is not None and self.state.outcome == Outcome.REJECTED
@@ -130,7 +142,7 @@ OnResults = Callable[[Mapping[str, Result]], object]
 
 @dataclass(frozen=True)
 class Chunk:
-    """Records that were read together: a staged page, or the ids of a sweep, a retry or the opt-out lane."""
+    """Records that were read together: a staged page, or ids from the queue."""
 
     deliveries: Sequence[Delivery[Any]] = ()
     advance: OnResults | None = None
@@ -141,12 +153,6 @@ class Chunk:
     """True if the next chunk is ready. This one may then wait for it, so that bulk calls are full."""
     long_read: str = ""
     """Names the read of many chunks that this is part of. Its absences are counted together, at its end."""
-
-
-def deliveries_of(
-    items: Sequence[Item[D]], read_at: datetime, *, is_forced: bool = False
-) -> list[Delivery[D]]:
-    return [Delivery(item, read_at, is_forced) for item in items]
 
 
 @dataclass(frozen=True)
@@ -163,5 +169,5 @@ class Forecast:
     """The attributes in the payload for which Brevo has no value."""
 
 
-Forecaster = Callable[[Sequence[Item[D]], datetime], list[Forecast]]
+Decide = Callable[[Sequence[Item[D]], datetime], list[Forecast]]
 """Takes items that were mapped without fault, and the time at which they were read."""

@@ -1,23 +1,33 @@
 """The transactions around every write to Brevo: skip what is unchanged, reserve a key, settle it.
 
-Each method takes deliveries and returns them as they stand afterwards.
+Only this module changes record state and delivery keys. Each method of `Ledger` takes deliveries, and returns
+them as they stand afterwards.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
-from tajo_pipelines.calls import Supervisor, with_quick_retries
-from tajo_pipelines.clock import Clock
+from tajo_pipelines.calls import with_quick_retries
 from tajo_pipelines.engine.counting import changes_to_totals
 from tajo_pipelines.engine.items import Delivery, Result, fingerprint
-from tajo_pipelines.engine.lease import HeldLease
-from tajo_pipelines.engine.outcomes import outcome_without_call, state_after, trusts_delivery_key
+from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.outcomes import (
+    is_backdated_withdrawal,
+    next_looks,
+    outcome_without_call,
+    state_after,
+    trusts_delivery_key,
+)
 from tajo_pipelines.engine.writer import Answer, Write
-from tajo_pipelines.state import ledger, records, totals
-from tajo_pipelines.state.records import Outcome, RecordScope, RecordState
+from tajo_pipelines.errors import InDoubt, TajoError
+from tajo_pipelines.state import due, ledger, record_writes, records, totals
+from tajo_pipelines.state.due import Cause, Priority
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
+from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx, slices
 
 Deliveries = Sequence[Delivery[Any]]
@@ -38,21 +48,11 @@ class Sent:
 
 
 class Ledger:
-    def __init__(
-        self,
-        lease: HeldLease,
-        scope: RecordScope,
-        digest: str | None,
-        clock: Clock,
-        supervisor: Supervisor,
-        *,
-        is_appended: bool,
-    ) -> None:
-        self._lease = lease
-        self._scope = scope
-        self._digest = digest
-        self._clock = clock
-        self._supervisor = supervisor
+    def __init__(self, run: ActiveRun, *, is_appended: bool = False) -> None:
+        self._run = run
+        self._lease = run.sync_lease
+        self._scope = run.scope
+        self._clock = run.sync.clock
         self._is_appended = is_appended
 
     def skip_unchanged(self, deliveries: Deliveries) -> list[Delivery[Any]]:
@@ -63,7 +63,9 @@ class Ledger:
         """Reserve the keys, and return the writes that may go. Until they are settled, they are in doubt."""
         now, name = self._clock.now(), self._scope.sync
         with self._lease.write() as tx:
-            claimed = [write for write in wave if write.claim(tx)]
+            # This locks the other syncs, and so comes before any other change.
+            others = {scope for write in wave for scope in write.overwrites(tx)}
+            claimed = [write for write in wave if write.on_reserve(tx)]
             pairs = [(write, delivery) for write in claimed for delivery in write.deliveries]
             keys = [
                 ledger.Reservation(
@@ -80,7 +82,13 @@ class Ledger:
             ]
             ledger.reserve(tx, keys)
             # Save the version as seen now, so that an older version cannot be written after it.
-            records.save(tx, self._scope, [state_after(d, Result(Outcome.PENDING), now) for _, d in pairs])
+            record_writes.save(
+                tx, self._scope, [state_after(d, Result(Outcome.PENDING), now) for _, d in pairs]
+            )
+            # Otherwise those syncs would skip a record as unchanged, when it changes back.
+            for other in others:
+                ids = [delivery.record_id for _, delivery in pairs]
+                record_writes.change(tx, other, ids, confirmed_hash=OVERWRITTEN, settled_hash=None)
         return claimed
 
     def settle(self, wave: Sequence[Sent]) -> list[Delivery[Any]]:
@@ -96,16 +104,16 @@ class Ledger:
         if wave:
             # Retry if the database connection drops. Otherwise a write that Brevo confirmed would be sent
             # again.
-            with_quick_retries(commit, self._supervisor)
+            with_quick_retries(commit, self._run.guard)
         return deliveries
 
     def settle_without_call(self, todo: Mapping[str, Delivery[Any]], answer: Answer) -> list[Delivery[Any]]:
         """Record what a writer found out by reading."""
         deliveries = [_answered(todo[id_], answer) for id_ in {**answer.progress, **answer.results}]
-        if answer.results or answer.saves:
+        has_news = answer.learned or answer.undoubted or answer.lost_keys or answer.read_again
+        if answer.results or answer.saves or has_news:
             with self._lease.write() as tx:
-                for save in answer.saves:
-                    save(tx)
+                self._learn(tx, answer)
                 self._record(tx, deliveries)
         reloaded = self.skip_unchanged([todo[id_] for id_ in answer.reloads])
         return deliveries + [_count_as_delivered(d, before=todo[d.record_id]) for d in reloaded]
@@ -114,8 +122,25 @@ class Ledger:
         """Have the next run send these records again. A refused opt-out stays listed as rejected."""
         ordinary = [delivery.record_id for delivery in deliveries if not delivery.item.is_withdrawal]
         with self._lease.write() as tx:
-            records.change(tx, self._scope, [d.record_id for d in deliveries], settled_hash=None)
-            records.change(tx, self._scope, ordinary, outcome=Outcome.PENDING)
+            record_writes.change(tx, self._scope, [d.record_id for d in deliveries], settled_hash=None)
+            record_writes.change(tx, self._scope, ordinary, outcome=Outcome.PENDING)
+
+    @contextmanager
+    def sensitive_call(self, entry: str, action: str, about: object) -> Iterator[None]:
+        """Keep a key around a call that is for no record, as when an erasure deletes a contact."""
+        name, key = self._scope.sync, fingerprint(self._run.id, self._scope.sync, about)
+        with self._lease.write() as tx:
+            was_in_doubt = ledger.doubted(tx, name, [entry])
+            ledger.reserve(tx, [ledger.Reservation(key, name, entry, action, True, self._clock.now())])
+        try:
+            yield
+        except TajoError as error:
+            if not (was_in_doubt or isinstance(error, InDoubt)):
+                with suppress(TajoError), self._lease.write() as tx:
+                    ledger.cancel(tx, [key])
+            raise
+        with self._lease.write() as tx:
+            ledger.close(tx, name, [entry], self._clock.now())
 
     def _skip_unchanged(self, deliveries: Deliveries) -> list[Delivery[Any]]:
         ids = [delivery.record_id for delivery in deliveries]
@@ -129,6 +154,8 @@ class Ledger:
                     d.item,
                     d.read_at,
                     d.is_forced,
+                    d.priority,
+                    d.may_automate,
                     states.get(d.record_id),
                     d.record_id in doubted,
                     self._is_appended,
@@ -146,6 +173,11 @@ class Ledger:
                 replace(d, result=result) if result else d for d, result in zip(loaded, results, strict=True)
             ]
             self._record(tx, sifted, states)
+            # An opt-out that looks older than the stored version is not dropped. A read by id decides.
+            backdated = [d.record_id for d in sifted if d.result and is_backdated_withdrawal(d)]
+            due.add(
+                tx, due.rows(self._scope.sync, Cause.OPT_OUT, Priority.OPT_OUT, backdated, self._clock.now())
+            )
         return sifted
 
     def _end_call(self, tx: Tx, sent: Sent) -> None:
@@ -159,8 +191,17 @@ class Ledger:
             ledger.close_keys(tx, [self._key(d, write) for d in write.deliveries], self._clock.now())
         elif sent.answer is None:
             ledger.note_unanswered(tx, [self._key(d, write) for d in write.deliveries], self._clock.now())
-        for save in sent.answer.saves if sent.answer else ():
+        if sent.answer:
+            self._learn(tx, sent.answer)
+
+    def _learn(self, tx: Tx, answer: Answer) -> None:
+        name, now = self._scope.sync, self._clock.now()
+        for save in answer.saves:
             save(tx)
+        record_writes.save(tx, self._scope, answer.learned)
+        ledger.close(tx, name, answer.undoubted, now)
+        ledger.close_keys(tx, answer.lost_keys, now)
+        due.add(tx, due.rows(name, Cause.REPAIR, Priority.REMOVAL, answer.read_again, now))
 
     def _record(self, tx: Tx, deliveries: Deliveries, stored: Mapping[str, RecordState] = {}) -> None:
         """Save the results. `stored` has the states that this very transaction loaded, if any."""
@@ -174,12 +215,29 @@ class Ledger:
         self._save(
             tx, [(stored.get(d.record_id), state_after(d, result, now)) for d, result in settled.values()]
         )
+        self._queue(tx, list(settled.values()), now)
         totals.add(tx, self._scope, changes_to_totals(settled.values()))
         answered = [(d, result) for d, result in settled.values() if _ends_doubt(d, result)]
         confirmed = {
             d.record_id: self._key(d) for d, result in answered if result.outcome is Outcome.DELIVERED
         }
         ledger.close(tx, self._scope.sync, [d.record_id for d, _ in answered], now, confirmed)
+
+    def _queue(self, tx: Tx, settled: Sequence[tuple[Delivery[Any], Result]], now: datetime) -> None:
+        """Give each record the rows that its result asks for, in place of those from its earlier results."""
+        if self._run.lane is Lane.OPT_OUTS:
+            return  # the lane keeps an opt-out in the queue until its block has landed
+        name = self._scope.sync
+        rows = [row for d, result in settled for row in next_looks(d, result, name, self._run.id, now)]
+        kept = {(row.cause, row.record_id) for row in rows}
+        earlier = {
+            Cause.PUT_OFF: [d for d, _ in settled if d.state and (d.state.waiting_since or d.was_rejected)],
+            # What a rejected record waits for is unknown, so its watch goes on.
+            Cause.WATCH: [d for d, _ in settled if d.state and d.is_appended and not d.item.rejection],
+        }
+        for cause, had in earlier.items():
+            due.drop(tx, name, [cause], [d.record_id for d in had if (cause, d.record_id) not in kept])
+        due.add(tx, rows)
 
     def _save(self, tx: Tx, changes: Sequence[tuple[RecordState | None, RecordState]]) -> None:
         """Save the states.
@@ -192,15 +250,20 @@ class Ledger:
                 only_read[after.read_at].append(after.record_id)
             else:
                 changed.append(after)
-        records.save(tx, self._scope, changed)
+        record_writes.save(tx, self._scope, changed)
         for read_at, ids in only_read.items():
-            records.change(tx, self._scope, ids, read_at=read_at)
+            record_writes.change(tx, self._scope, ids, read_at=read_at)
 
     def _key(self, delivery: Delivery[Any], write: Write | None = None) -> str:
         """The delivery key: one version of one record, under one published rule."""
         item, step = delivery.item, write.action if write and write.is_preparation else None
         return fingerprint(
-            self._scope.sync, self._digest, item.record_id, item.updated_at, item.payload_hash, step
+            self._scope.sync,
+            self._run.publication.digest,
+            item.record_id,
+            item.updated_at,
+            item.payload_hash,
+            step,
         )
 
 

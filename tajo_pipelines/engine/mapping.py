@@ -3,7 +3,8 @@
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +16,29 @@ from tajo_pipelines.engine.items import Item, Result, fingerprint
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.ids import whole_of
-from tajo_pipelines.shopify.source import Node, updated_at
+from tajo_pipelines.shopify.source import UNREADABLE, Node, updated_at
 from tajo_pipelines.state.schema import slices
 
 # Older than any real version, so that a record without a time never hides a later one that has it.
 NO_TIME = datetime(1971, 1, 1, tzinfo=UTC)
+SHOPIFY_ERROR = "shopify_error"
+_SOONEST_RETRY, _LATEST_RETRY = timedelta(minutes=5), timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class ReadById:
+    """Shopify's answer for some ids. Each is present, rejected or gone."""
+
+    items: list[Item[Any]]
+    """With all their parts. A record that is rejected stands in for its parts."""
+    gone: list[str]
+    read_at: datetime
+
+    def only(self, record_ids: Iterable[str]) -> list[Item[Any]]:
+        """The items that were asked for, without the other parts of their records."""
+        asked = set(record_ids)
+        wholes = set(map(whole_of, asked))
+        return [i for i in self.items if i.record_id in asked or (i.rejection and i.record_id in wholes)]
 
 
 def map_each(flow: Flow[Any, Any], rule: SyncRule, nodes: Sequence[Node]) -> list[Item[Any]]:
@@ -32,7 +51,16 @@ def map_and_fit(flow: Flow[Any, Any], connection: Connection, nodes: Sequence[No
 
 def fit_each(flow: Flow[Any, Any], connection: Connection, items: Sequence[Item[Any]]) -> list[Item[Any]]:
     """Adapt each item to Brevo's setup. This is a separate step, because mapping makes no calls."""
-    return [item if item.rejection else _fit_one(flow, connection, item) for item in items]
+    now = connection.sync.clock.now()
+    return [_with_retry(item, now) if item.rejection else _fit_one(flow, connection, item) for item in items]
+
+
+def _with_retry(item: Item[Any], now: datetime) -> Item[Any]:
+    """Shopify's own fault may pass, so such a record is read again: soon at first, and then every hour."""
+    if not (item.rejection and item.rejection.reason == SHOPIFY_ERROR):
+        return item
+    wait = min(max(now - item.updated_at, _SOONEST_RETRY), _LATEST_RETRY)
+    return replace(item, rejection=replace(item.rejection, retry_at=now + wait))
 
 
 def _fit_one(flow: Flow[Any, Any], connection: Connection, item: Item[Any]) -> Item[Any]:
@@ -42,25 +70,14 @@ def _fit_one(flow: Flow[Any, Any], connection: Connection, item: Item[Any]) -> I
         return _rejected(item.record_id, item.updated_at, refusal)
 
 
-def read_by_ids(
-    connection: Connection, flow: Flow[Any, Any], record_ids: Sequence[str], *, with_parts: bool = False
-) -> tuple[list[Item[Any]], datetime]:
-    """Those of the records that Shopify still has, as they are now, and when the read began.
-
-    A record that cannot be mapped stands in for its parts. Use `gone_among` to tell what is gone.
-    """
-    wholes, asked = dict.fromkeys(map(whole_of, record_ids)), set(record_ids)
-    pages = [connection.reader.by_ids(ids) for ids in slices(list(wholes), 250)]
+def read_by_ids(connection: Connection, flow: Flow[Any, Any], record_ids: Sequence[str]) -> ReadById:
+    wholes = list(dict.fromkeys(map(whole_of, record_ids)))
+    pages = [connection.reader.by_ids(ids) for ids in slices(wholes, 250)]
     nodes = [node for page in pages for node in page.nodes]
     items = flow.with_parts(connection.sync.rule, connection, map_and_fit(flow, connection, nodes))
-    asked |= {item.record_id for item in items if item.rejection and item.record_id in wholes}
-    return [item for item in items if with_parts or item.record_id in asked], pages[0].read_at
-
-
-def gone_among(record_ids: Iterable[str], items: Sequence[Item[Any]]) -> list[str]:
-    """The ids that a read by id did not give. The parts of a rejected record are unknown, and not gone."""
     present, rejected = {i.record_id for i in items}, {i.record_id for i in items if i.rejection}
-    return sorted(id_ for id_ in record_ids if id_ not in present and whole_of(id_) not in rejected)
+    gone = sorted({id_ for id_ in record_ids if id_ not in present and whole_of(id_) not in rejected})
+    return ReadById(items, gone, pages[0].read_at)
 
 
 def map_part(record_id: str, at: datetime, mapping: Callable[[], Item[Any]]) -> Item[Any]:
@@ -82,6 +99,8 @@ def refusing_faults() -> Iterator[None]:
 
 def _map_one(flow: Flow[Any, Any], rule: SyncRule, node: Node) -> Item[Any]:
     try:
+        if UNREADABLE in node:
+            raise Rejected(SHOPIFY_ERROR, "Shopify answers INTERNAL_SERVER_ERROR to any query for it.")
         with refusing_faults():
             return flow.map(rule, node)
     except Rejected as refusal:

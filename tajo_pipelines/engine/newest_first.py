@@ -1,17 +1,15 @@
 """Letting new changes overtake a backlog. A scan goes oldest first, so a sign-up would wait for all."""
 
-from collections.abc import Iterator
 from datetime import datetime, timedelta
-from itertools import takewhile
+from itertools import islice, takewhile
 
-from tajo_pipelines.engine.items import Chunk, deliveries_of
 from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.mapping import map_and_fit
 from tajo_pipelines.engine.outcomes import changed_since_state
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.source import Node, updated_at
-from tajo_pipelines.state import cursors, runs
+from tajo_pipelines.state import cursors, due, runs
+from tajo_pipelines.state.due import Cause, Due, Priority
 from tajo_pipelines.state.runs import Lane
 
 # About two minutes of single writes. More changes than this are a backlog themselves.
@@ -20,7 +18,7 @@ _LOOKS_PER_INTERVAL = 3
 
 
 class NewestFirst:
-    """Reads the newest changes first.
+    """Queues the newest changes.
 
     It moves no cursor, so the scan meets them again and finds them unchanged.
     """
@@ -32,19 +30,19 @@ class NewestFirst:
         self._interval = timedelta(minutes=sync.rule.interval_minutes)
         self._looked_at: datetime | None = None
 
-    def chunks(self) -> Iterator[Chunk]:
-        now = self._sync.clock.now()
+    def queue(self) -> None:
+        run, now = self._run, self._sync.clock.now()
         if self._looked_at and now - self._looked_at < self._interval / _LOOKS_PER_INTERVAL:
             return
-        connection, kind = self._run.connect(), self._sync.kind
-        nodes, read_at = self._read(self._since(now))
-        known = connection.record_states([node["id"] for node in nodes])
-        new = [node for node, _ in changed_since_state(nodes, known)]
-        items = kind.with_parts(self._sync.rule, connection, map_and_fit(kind, connection, new))
+        nodes = self._read(self._since(now))
+        known = run.connect().record_states([node["id"] for node in nodes])
+        rows = [
+            Due(self._sync.name, Cause.NEW_CHANGE, node["id"], Priority.LIVE, min(at, now), now)
+            for node, at in changed_since_state(nodes, known)
+        ]
+        with run.lease.write() as tx:
+            due.add(tx, rows)
         self._looked_at = now
-        self._run.report.read += len(items)
-        if items:
-            yield Chunk(deliveries_of(items, read_at))
 
     def _since(self, now: datetime) -> datetime:
         """How far back to read.
@@ -62,17 +60,8 @@ class NewestFirst:
         behind = [tick.started_at for tick in takewhile(lambda tick: not tick.report.is_caught_up, ticks)]
         return max(lately, min([self._run.connect().shop.read_at, *behind]) + timedelta(seconds=1))
 
-    def _read(self, since: datetime) -> tuple[list[Node], datetime]:
-        reader, filter_ = self._run.connect().reader, search.updated_between(since, None)
-        first = page = reader.page(filter_, reverse=True)
-        nodes = list(page.nodes)
+    def _read(self, since: datetime) -> list[Node]:
+        newest = self._run.connect().reader.each(search.updated_between(since, None), reverse=True)
         # Shopify may widen the filter to whole days.
-        while (
-            page.has_more
-            and len(nodes) < _MOST_RECORDS
-            and nodes
-            and (updated_at(nodes[-1]) or since) >= since
-        ):
-            page = reader.page(filter_, page.end_cursor, reverse=True)
-            nodes += page.nodes
-        return [node for node in nodes if (updated_at(node) or since) >= since], first.read_at
+        recent = takewhile(lambda node: (updated_at(node) or since) >= since, newest)
+        return list(islice(recent, _MOST_RECORDS))

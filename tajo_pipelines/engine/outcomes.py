@@ -5,9 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from tajo_pipelines.engine.counting import counted_after
-from tajo_pipelines.engine.items import Delivery, Result, fingerprint
+from tajo_pipelines.engine.items import Delivery, Item, Result, fingerprint
 from tajo_pipelines.shopify.ids import is_part, whole_of
 from tajo_pipelines.shopify.source import Node, updated_at
+from tajo_pipelines.state.due import Cause, Due, Priority
 from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
 
 _IN_BREVO = (Outcome.DELIVERED, Outcome.UNCHANGED)
@@ -27,6 +28,12 @@ def changed_since_state(
         state = states.get(node["id"])
         if (at := updated_at(node)) and (state is None or state.updated_at < at):
             yield node, at
+
+
+def priority_of(item: Item[Any], state: RecordState | None, new_since: datetime) -> Priority:
+    """For a record that a tick has scanned. A change since that time goes before a backlog or a rewrite."""
+    is_new = item.updated_at >= new_since and (state is None or state.updated_at < item.updated_at)
+    return Priority.LIVE if is_new else Priority.BULK
 
 
 def is_backdated_withdrawal(delivery: Delivery[Any]) -> bool:
@@ -114,19 +121,19 @@ def state_after(delivery: Delivery[Any], result: Result, now: datetime) -> Recor
         waiting_since=waiting_since,
         counted_as=counted_after(delivery, result),
         part_of=whole_of(item.record_id) if is_part(item.record_id) else None,
-        look_again_at=_look_again_at(delivery, result, before),
         fields=" ".join(sorted(fields)) or None,
     )
 
 
-def _look_again_at(delivery: Delivery[Any], result: Result, before: RecordState) -> datetime | None:
-    if result.outcome is Outcome.PENDING:
-        # If the run dies now, nothing else would bring the record back.
-        return delivery.item.look_again_at or before.look_again_at
-    if delivery.item.rejection:
-        # It could not be read, so what it waits for is unknown. The watch goes on.
-        return before.look_again_at and delivery.read_at
-    return None if _brevo_decided(delivery, result) else delivery.item.look_again_at
+def next_looks(delivery: Delivery[Any], result: Result, sync: str, run_id: str, now: datetime) -> list[Due]:
+    """The queue's rows for a record that has this result: one if it is put off, and one if it is watched."""
+    id_, rows = delivery.record_id, []
+    if result.is_put_off or result.retry_at:
+        at, left_by = result.retry_at or now, None if result.retry_at else run_id
+        rows.append(Due(sync, Cause.PUT_OFF, id_, delivery.priority, at, now, result.reason, left_by))
+    if (look_at := delivery.item.look_again_at) and not _brevo_decided(delivery, result):
+        rows.append(Due(sync, Cause.WATCH, id_, Priority.WATCH, look_at, now, None, run_id))
+    return rows
 
 
 def _brevo_decided(delivery: Delivery[Any], result: Result) -> bool:

@@ -79,7 +79,7 @@ class Read:
             cursor = cursors.get(tx, sync.name, run.lane)
             if request and not (cursor.days == request.window and cursor.scan and not self.limit):
                 cursor = Cursor(days=request.window)
-            elif not request and cursor.began_at is None and not sync.kind.sends_history:
+            elif not request and cursor.began_at is None and not sync.kind.about.sends_history:
                 cursor = Cursor(began_at=connection.shop.read_at)
                 cursors.save(tx, sync.name, run.lane, cursor)
             estimate = Estimate(tx, sync, connection, run.publication.published_at, is_scheduled=not request)

@@ -27,6 +27,17 @@ REASONS = {
         "Brevo kept failing on this record while it served other requests.",
         "Each sweep tries it again, and so does `tajo retry {sync}`. If it lasts, ask Brevo's support.",
     ),
+    "shopify_error": ReasonMessage(
+        "Shopify fails on this record while it serves others.",
+        "It is read again every hour. If it lasts, ask Shopify's support.",
+    ),
+    "allowance_spent": ReasonMessage(
+        "It needs a call from Brevo's hourly allowance, and has to wait for its share.",
+        "Nothing. It is queued, and goes by itself.",
+    ),
+    "import_open": ReasonMessage(
+        "Brevo is still working on an import that has this contact.", "Nothing. The next run sends it."
+    ),
     "not_found": ReasonMessage("Brevo did not find what the write named.", "Run `tajo retry {sync}`."),
     "kept_changing": ReasonMessage(
         "The contact kept changing while it was written.", "Run `tajo retry {sync}`."

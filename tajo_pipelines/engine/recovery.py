@@ -10,7 +10,8 @@ from datetime import datetime
 from pydantic import BaseModel
 
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine.config import SyncConfig, opt_out_scope, report_scope
+from tajo_pipelines.engine.config import SyncConfig
+from tajo_pipelines.engine.policies import opt_out_scope, scopes_of
 from tajo_pipelines.state import leases, ledger, runs, trail
 from tajo_pipelines.state.leases import FREE, Lease, LeaseState
 from tajo_pipelines.state.schema import Tx
@@ -103,9 +104,9 @@ def advance(sync: SyncConfig, name: str, is_alive: Liveness, *, actor: str) -> L
 
 
 def advance_all(sync: SyncConfig, is_alive: Liveness, *, actor: str) -> None:
-    """The same for every lease of a sync: its own, its reporting sweep's and its opt-out lane's."""
-    lane = replace(sync, name=opt_out_scope(sync.name))
-    for holder, name in ((sync, sync.name), (sync, report_scope(sync.name)), (lane, lane.name)):
+    """The same for every lease of a sync."""
+    for name in scopes_of(sync.name):
+        holder = replace(sync, name=name) if name == opt_out_scope(sync.name) else sync
         advance(holder, name, is_alive, actor=actor)
 
 

@@ -3,26 +3,26 @@
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any
 
 from tajo_pipelines.engine import lanes
-from tajo_pipelines.engine.absence_work import released
 from tajo_pipelines.engine.absences import AbsenceGuard
-from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
+from tajo_pipelines.engine.items import Chunk, Delivery, Item, Result
 from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.mapping import fit_each, gone_among, read_by_ids
+from tajo_pipelines.engine.mapping import fit_each
+from tajo_pipelines.engine.outcomes import priority_of
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused, Stop
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import cursors, leases, records, runs, staging
+from tajo_pipelines.state import cursors, leases, runs, staging
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.runs import Lane, Staged
 from tajo_pipelines.state.staging import Batch
 
-_MOST_BY_ID = 1_000
-# A watched record that Shopify does not give may be a bad read, so it is asked for this much longer.
-_MISSING_FOR = timedelta(days=1)
+
+class StagingGone(Stop):
+    """The staged read has expired, or an erasure has purged it."""
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,9 @@ class StagedRead:
         with self.sync.db.read() as tx:
             batch = staging.get(tx, self.sync.name, self.run_id, number)
         if batch is None:
-            raise Stop("staging_gone", "The staged read expired or was purged.", "Launch the run again.")
+            raise StagingGone(
+                "staging_gone", "The staged read expired or was purged.", "Launch the run again."
+            )
         return batch
 
 
@@ -73,18 +75,15 @@ class StagedWork:
     def __init__(self, run: ActiveRun, read: MappedRead) -> None:
         self._run = run
         self._read = read
-        self._next = 0
-        self._by_id: set[str] = set()
+        self._next = self._settled = 0
         with run.sync.db.read() as tx:
             self._is_resumed = cursors.get(tx, run.sync.name, run.lane).scan is not None
-            if run.lane is Lane.SCHEDULED:
-                self._by_id.update(
-                    records.waiting(tx, run.scope, _MOST_BY_ID),
-                    records.due_for_a_look(tx, run.scope, run.sync.clock.now(), _MOST_BY_ID),
-                )
+
+    @property
+    def is_delivered(self) -> bool:
+        return self._settled == self._read.staged.summary.batches
 
     def chunks(self) -> Iterator[Chunk]:
-        """The batches, the records that were put off or are watched, and the absences that may go now."""
         run, staged = self._run, self._read.staged
         kind, is_whole = staged.sync.kind, staged.summary.is_whole or staged.summary.is_test_batch
         is_short = is_whole and staged.summary.batches == 1 and not self._is_resumed
@@ -93,35 +92,27 @@ class StagedWork:
             batch, connection = staged.load(self._next), run.connect()
             fitted = fit_each(kind, connection, self._read.map_page(batch.nodes))
             items = kind.with_parts(staged.sync.rule, connection, fitted)
+            deliveries = self._deliveries(items, batch)
             advance = functools.partial(self._advance, self._next, batch.cursor_after)
             self._next += 1
-            self._by_id -= {item.record_id for item in items}
             run.report.read += len(items) - len(fitted)
-            has_more = self._next < staged.summary.batches or bool(self._by_id)
-            yield Chunk(deliveries_of(items, batch.read_at), advance, has_more=has_more, long_read=long_read)
-        if self._by_id:
-            items, read_at = read_by_ids(run.connect(), kind, sorted(self._by_id), with_parts=True)
-            self._keep_watching(items, read_at)
-            self._by_id.clear()
-            run.report.read += len(items)
-            yield Chunk(deliveries_of(items, read_at))
+            has_more = self._next < staged.summary.batches
+            yield Chunk(deliveries, advance, has_more=has_more, long_read=long_read)
         if is_whole:
-            AbsenceGuard(run.sync, run.lease, run.scope).end_read(run.lane.value)
-        yield from released(run, staged.sync)
+            with run.lease.write() as tx:
+                AbsenceGuard(run.sync, run.lease, run.scope).end_read(tx, run.lane.value)
 
-    def _keep_watching(self, items: Sequence[Item[Any]], read_at: datetime) -> None:
-        """Send the watched records that the read did not give to the back of the line, or give them up."""
-        run = self._run
-        unseen = sorted(self._by_id - {item.record_id for item in items})
-        with run.lease.write() as tx:
-            watched = {
-                id_: s for id_, s in records.get_many(tx, run.scope, unseen).items() if s.look_again_at
-            }
-            ended = [
-                id_ for id_ in gone_among(watched, items) if watched[id_].read_at < read_at - _MISSING_FOR
-            ]
-            records.change(tx, run.scope, list(watched), look_again_at=read_at)
-            records.change(tx, run.scope, ended, look_again_at=None)
+    def _deliveries(self, items: Sequence[Item[Any]], batch: Batch) -> list[Delivery[Any]]:
+        """A tick's records may start automations, and its new changes go before any others that it read."""
+        run, rule = self._run, self._run.sync.rule
+        if run.lane is not Lane.SCHEDULED:
+            return [Delivery(item, batch.read_at) for item in items]
+        since = batch.read_at - 2 * timedelta(minutes=rule.interval_minutes) - rule.overlap
+        states = run.connect().record_states([item.record_id for item in items if item.updated_at >= since])
+        return [
+            Delivery(item, batch.read_at, False, priority_of(item, states.get(item.record_id), since), True)
+            for item in items
+        ]
 
     def _advance(self, number: int, cursor: Cursor | None, _results: Mapping[str, Result]) -> None:
         run, staged, report = self._run, self._read.staged, self._run.report
@@ -132,6 +123,7 @@ class StagedWork:
                 staging.drop(tx, run.sync.name, run.id, [number])
             leases.change(tx, run.lease.name, last_batch=f"{run.lane} batch {number + 1}")
             runs.change(tx, run.id, run.sync.name, report)
+        self._settled += 1
         if cursor:
             report.cursor_after = cursor.reached
             report.days_delivered = lanes.days_covered(staged.summary.days, cursor)

@@ -1,34 +1,33 @@
-"""The frame of a sweep: its place, its findings and its repairs. Each kind supplies the comparison."""
+"""The frame of a sweep: it keeps the place, notes the differences, and queues the repairs.
 
-import functools
-from collections.abc import Collection, Iterator, Mapping, Sequence
+A kind names its phases, and lists and compares in them. A sweep writes nothing to Brevo, and holds a lease of
+its own, so the sync goes on meanwhile.
+"""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from pydantic import BaseModel, Field
-
+from tajo_pipelines.engine import amendments, lanes, policies, sweep_progress
 from tajo_pipelines.engine.absences import HELD
-from tajo_pipelines.engine.budget import Budget
-from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.flow import Flow
-from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
-from tajo_pipelines.engine.lease import HeldLease
-from tajo_pipelines.engine.mapping import map_and_fit, read_by_ids
-from tajo_pipelines.errors import Unreadable
+from tajo_pipelines.engine.items import Item
+from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.mapping import ReadById, map_and_fit, read_by_ids
+from tajo_pipelines.engine.sweep_progress import FINISH, LAST_FINISHED, PROGRESS, REPAIR, SweepProgress
+from tajo_pipelines.errors import NotYet, Unreadable
 from tajo_pipelines.shopify.replies import CursorRefused
 from tajo_pipelines.shopify.source import Node, Page
-from tajo_pipelines.state import absences, bookmarks, ledger, records, sweep_results
-from tajo_pipelines.state.records import Outcome, RecordScope, RecordState
-from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state import absences, bookmarks, cursors, due, read_back, sweep_results
+from tajo_pipelines.state.due import Cause, Due, Priority
+from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.runs import Lane
 
-PROGRESS = "sweep"
-LAST_FINISHED = "last_sweep"
 # What is compared at once, and so what bounds memory.
 _PAGES_AT_ONCE = 20
 _ABANDONED_AFTER = timedelta(hours=36)
-_EXAMPLES = 5
 
 
 @dataclass(frozen=True)
@@ -39,6 +38,7 @@ class Difference:
     is_harmless: bool = False
     """True if it is shown but is no finding, because it is listed elsewhere or will soon be put right."""
     is_ours_to_repair: bool = True
+    priority: Priority = Priority.BULK
 
 
 MISSING = Difference("missing")
@@ -50,102 +50,59 @@ COMMON_DIFFERENCES = (MISSING, DRIFTED, REJECTED, WAITING, ABSENCE_HELD)
 
 Differences = Mapping[str, Difference | None]
 """By record. None means that it was compared and found right."""
-
-
-class Found(BaseModel):
-    found: int
-    repaired: int
-    examples: list[str]
-
-
-class SweepProgress(BaseModel):
-    began_at: datetime
-    touched_at: datetime
-    finished_at: datetime | None = None
-    is_repairing: bool
-    phase: int = 0
-    place: str | None = None
-    """Where the phase resumes: a page cursor, an offset or an id."""
-    since: datetime | None = None
-    """How far back Brevo is being read."""
-    read_back: int = 0
-    compared: int = 0
-    total: int | None = None
-    differences: dict[str, Found] = Field(default_factory=dict)
-    harmless: list[str] = Field(default_factory=list)
-    note: str | None = None
-    """Why it compared nothing, or less than a person might expect."""
-
-    @property
-    def held(self) -> int:
-        """How many records the guard against mass removal was holding back at the end."""
-        return self.differences[HELD].found if HELD in self.differences else 0
-
-    @property
-    def unrepaired(self) -> dict[str, int]:
-        left = {
-            name: d.found - d.repaired for name, d in self.differences.items() if name not in self.harmless
-        }
-        return {name: count for name, count in left.items() if count}
+Phases = Mapping[str, Callable[[], object]]
+"""By name, in their order. After an error or at the budget, a phase is called again at its saved place."""
 
 
 class Sweep:
-    """A kind's sweep calls this to keep its place, and yields the chunks that `repair` gives it.
-
-    After an error or at the budget, the kind's sweep is started again and goes on from the saved place.
-    """
-
-    def __init__(
-        self,
-        connection: Connection,
-        lease: HeldLease,
-        record_scope: RecordScope,
-        budget: Budget,
-        flow: Flow[Any, Any],
-        differences: Collection[Difference],
-    ) -> None:
-        self.connection = connection
-        self.sync = sync = connection.sync
-        self.lease = lease
-        self.record_scope = record_scope
-        self.scope = lease.name
-        self._budget = budget
+    def __init__(self, run: ActiveRun, flow: Flow[Any, Any], differences: Collection[Difference]) -> None:
+        self.connection = run.connect()
+        self.sync = sync = run.sync
+        self.lease = run.own_lease
+        self.record_scope = run.scope
+        is_repairing = run.policy is not policies.REPORT
+        self.scope = sync.name if is_repairing else policies.report_scope(sync.name)
+        self._run = run
         self._flow = flow
-        self._not_ours = {difference.name for difference in differences if not difference.is_ours_to_repair}
         now = sync.clock.now()
-        with lease.write() as tx:
+        with self.lease.write() as tx:
             saved = bookmarks.get(tx, self.scope, PROGRESS, SweepProgress)
             self.previous = bookmarks.get(tx, sync.name, LAST_FINISHED, SweepProgress)
             if saved is None or saved.finished_at or now - saved.touched_at > _ABANDONED_AFTER:
                 sweep_results.clear(tx, self.scope)
-                saved = SweepProgress(began_at=now, touched_at=now, is_repairing=lease.name == sync.name)
-        saved.harmless = [difference.name for difference in differences if difference.is_harmless]
+                read_back.clear(tx, self.scope)
+                saved = SweepProgress(began_at=now, touched_at=now, is_repairing=is_repairing)
+                bookmarks.save(tx, self.scope, PROGRESS, saved)
+        saved.harmless = [each.name for each in differences if each.is_harmless]
+        saved.not_ours = [each.name for each in differences if not each.is_ours_to_repair]
         self.progress = saved
 
-    def is_at(self, phase: int) -> bool:
-        return self.progress.phase == phase
+    def compare(self, of_kind: Phases) -> None:
+        """Go through the phases from the saved place. Raises `BudgetSpent` if the budget ends first."""
+        phases, progress = {**of_kind, FINISH: self._queue_held}, self.progress
+        names = [*phases, REPAIR]
+        while (name := progress.phase or names[0]) != REPAIR:
+            try:
+                phases[name]()
+            except NotYet:
+                self.stop_at_budget()
+            else:
+                progress.phase, progress.place = names[names.index(name) + 1], None
+                self._save()
 
-    def move_on(self, place: str | None = None, *, compared: int = 0) -> None:
-        """Record progress within the phase; with no place, go to the next phase."""
-        progress = self.progress
-        progress.phase += place is None
-        progress.place, progress.touched_at = place, self.sync.clock.now()
-        progress.compared += compared
-        with self.lease.write() as tx:
-            bookmarks.save(tx, self.scope, PROGRESS, progress)
-        self.sync.host.progress("Comparing", progress.compared, progress.total)
-        if place is not None:
-            self.stop_at_budget()
+    def move_on(self, place: str, *, compared: int = 0) -> None:
+        """Record progress within the phase, and stop there if the budget is used up."""
+        self.progress.place = place
+        self.progress.compared += compared
+        self._save()
+        self.stop_at_budget()
 
     def stop_at_budget(self) -> None:
         """Call where all progress so far is saved."""
-        self._budget.require_reads_left()
+        self._run.budget.require_reads_left()
 
     def walk(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
-        """Walk through Shopify's records for this phase.
-
-        A part counts as done when the next one is asked for.
-        """
+        """Walk through Shopify's records. A part counts as done when the next one is asked for."""
         progress, reader, clock = self.progress, self.connection.reader, self.sync.clock
         page = self._first_page(filter_, sort)
         while True:
@@ -159,20 +116,12 @@ class Sweep:
                 page = reader.page(filter_, page.end_cursor, sort=sort)
                 items |= self._by_id(page)
             yield list(items.values()), read_at
-            if not page.has_more:
+            if not (page.has_more and page.end_cursor):
                 self._require_whole(filter_, progress.compared + len(items))
-                return self.move_on(compared=len(items))
+                progress.compared += len(items)
+                return
             self.move_on(page.end_cursor, compared=len(items))
             page = reader.page(filter_, page.end_cursor, sort=sort)
-
-    def read_by_ids(self, record_ids: Sequence[str]) -> tuple[list[Item[Any]], datetime]:
-        return read_by_ids(self.connection, self._flow, record_ids)
-
-    def map(self, nodes: Sequence[Node]) -> list[Item[Any]]:
-        return map_and_fit(self._flow, self.connection, nodes)
-
-    def with_parts(self, items: Sequence[Item[Any]]) -> list[Item[Any]]:
-        return self._flow.with_parts(self.sync.rule, self.connection, items)
 
     def unmet(self, *, only_open: bool = False, limit: int = 250) -> Iterator[list[RecordState]]:
         """Walk through the records that state has, and that this sweep has not met."""
@@ -183,94 +132,99 @@ class Sweep:
                     tx, self.scope, self.record_scope, after, only_open=only_open, limit=limit
                 )
             if not states:
-                return self.move_on()
+                return
             yield states
             self.move_on(states[-1].record_id)
 
-    def give_up(self, record_ids: Sequence[str], reason: str) -> None:
-        """End the wait of records that Shopify no longer has, and any doubt about them."""
-        ending = {"settled_hash": "", "receipt": None, "waiting_since": None, "look_again_at": None}
-        with self.lease.write() as tx:
-            records.change(
-                tx, self.record_scope, record_ids, outcome=Outcome.FILTERED, reason=reason, **ending
-            )
-            ledger.close(tx, self.sync.name, record_ids, self.sync.clock.now())
+    def not_met_yet(self, items: Sequence[Item[Any]]) -> list[Item[Any]]:
+        with self.sync.db.read() as tx:
+            met = sweep_results.met(tx, self.scope, [item.record_id for item in items])
+        return [item for item in items if item.record_id not in met]
 
-    def with_difference(self, difference: Difference) -> Iterator[tuple[dict[str, RecordState], datetime]]:
-        """Walk through the records in which an earlier phase found this difference, if the sweep repairs.
+    def polled_since(self) -> datetime | None:
+        """The schedule will still read whatever changed since this time."""
+        with self.sync.db.read() as tx:
+            return lanes.next_since(cursors.get(tx, self.sync.name, Lane.SCHEDULED), self.sync.rule.overlap)
 
-        Each part comes with a read time that is no older than any stored version of its records.
+    def read_by_ids(self, record_ids: Sequence[str]) -> ReadById:
+        return read_by_ids(self.connection, self._flow, record_ids)
+
+    def map(self, nodes: Sequence[Node]) -> list[Item[Any]]:
+        return map_and_fit(self._flow, self.connection, nodes)
+
+    def with_parts(self, items: Sequence[Item[Any]]) -> list[Item[Any]]:
+        return self._flow.with_parts(self.sync.rule, self.connection, items)
+
+    def found(
+        self, differences: Differences, repairs: Collection[str] = (), notes: Mapping[str, str] = {}
+    ) -> None:
+        """Note the differences, and queue the repairs unless the sweep only reports.
+
+        `notes` has, by record, what its repair must know. A deleted record is queued whenever it is found.
         """
+        now, rows = self.sync.clock.now(), []
+        gone = [id_ for id_, each in differences.items() if each and each.priority is Priority.REMOVAL]
+        for id_ in dict.fromkeys([*gone, *repairs]) if self.progress.is_repairing else ():
+            priority = (differences.get(id_) or DRIFTED).priority
+            cause = Cause.GONE if priority is Priority.REMOVAL else Cause.REPAIR
+            rows.append(Due(self.sync.name, cause, id_, priority, now, now, notes.get(id_)))
+        with self.lease.write() as tx:
+            sweep_results.note(tx, self.scope, {id_: d.name if d else None for id_, d in differences.items()})
+            due.add(tx, rows)
+
+    def look_at_open(self, due_now: Differences, notes: Mapping[str, str] = {}) -> None:
+        """Queue records that runs have left open. One that Shopify no longer has is no difference."""
+        if due_now:
+            present = self.read_by_ids(list(due_now)).only(due_now)
+            self.found({i.record_id: due_now.get(i.record_id, REJECTED) for i in present}, due_now, notes)
+
+    def confirm(self, receipts: Mapping[str, str]) -> None:
+        """Brevo has stored the writes with these receipts."""
+        if self.progress.is_repairing:
+            with self.lease.write() as tx:
+                amendments.confirm(tx, self.record_scope, receipts)
+
+    def change_reason(self, record_ids: Sequence[str], was: str, now: str | None) -> None:
+        if self.progress.is_repairing and record_ids:
+            with self.lease.write() as tx:
+                amendments.change_reason(tx, self.record_scope, record_ids, was, now)
+
+    def prune(self, before: datetime, *, only_parts: bool = False) -> None:
+        """Forget the settled records that last changed before that time, and so can never be sent again."""
         while self.progress.is_repairing:
-            with self.sync.db.read() as tx:
-                found = sweep_results.with_difference(
-                    tx, self.scope, difference.name, self.progress.place or ""
-                )
-                known = records.get_many(
-                    tx, self.record_scope, [id_ for id_, is_done in found.items() if not is_done]
-                )
-            if not found:
-                break
-            yield known, max([self.connection.shop.read_at, *(state.read_at for state in known.values())])
-            self.move_on(list(found)[-1])
-        self.move_on()
-
-    def note(self, differences: Differences, repaired: Collection[str] = ()) -> None:
-        names = {id_: difference.name if difference else None for id_, difference in differences.items()}
-        with self.lease.write() as tx:
-            sweep_results.note(tx, self.scope, names, repaired)
-
-    def repair(
-        self,
-        differences: Differences,
-        items: Sequence[Item[Any]],
-        read_at: datetime,
-        *,
-        is_forced: bool = True,
-    ) -> Chunk:
-        """The items as work for the delivery loop. A sweep that only reports just notes the differences.
-
-        A record is noted only once it is dealt with, so a sweep that is cut short comes back to the rest.
-        """
-        items = items if self.progress.is_repairing else ()
-        note = functools.partial(self._note_results, differences, {item.record_id for item in items})
-        return Chunk(
-            deliveries_of(items, read_at, is_forced=is_forced), advance=note, on_stop=note, long_read=PROGRESS
-        )
-
-    def note_unmended(self, results: Mapping[str, Result]) -> None:
-        """Take the results of repairs that were held until the end of the sweep."""
-        with self.lease.write() as tx:
-            sweep_results.note_unrepaired(
-                tx, self.scope, [i for i, r in results.items() if not _is_mended(r)]
-            )
-
-    def _summarize(self, tx: Tx) -> None:
-        self.progress.differences = {
-            name: Found(
-                found=found,
-                repaired=0 if name in self._not_ours else repaired,
-                examples=list(sweep_results.with_difference(tx, self.scope, name, limit=_EXAMPLES)),
-            )
-            for name, (found, repaired) in sorted(sweep_results.tally(tx, self.scope).items())
-        }
-        bookmarks.save(tx, self.scope, PROGRESS, self.progress)
+            with self.lease.write() as tx:
+                after = self.progress.place or ""
+                last = amendments.prune(tx, self.record_scope, before, after, only_parts=only_parts)
+            if last is None:
+                return
+            self.move_on(last)
 
     def close(self, *, is_finished: bool) -> SweepProgress:
         self.progress.finished_at = self.sync.clock.now() if is_finished else None
         with self.lease.write() as tx:
-            if is_finished and self.progress.is_repairing:
-                held = absences.held_records(tx, self.record_scope)
-                sweep_results.note(tx, self.scope, dict.fromkeys(held, ABSENCE_HELD.name))
-            self._summarize(tx)
+            sweep_progress.summarize(tx, self.scope, self.record_scope, self.progress)
+            bookmarks.save(tx, self.scope, PROGRESS, self.progress)
             if is_finished:
-                sweep_results.clear(tx, self.scope)
+                sweep_results.clear(tx, self.scope, keep_differences=self.progress.is_repairing)
+                read_back.clear(tx, self.scope)
                 bookmarks.save(tx, self.scope, LAST_FINISHED, self.progress)
         return self.progress
 
-    def _note_results(self, differences: Differences, sent: set[str], results: Mapping[str, Result]) -> None:
-        dealt_with = {id_: found for id_, found in differences.items() if id_ in results or id_ not in sent}
-        self.note(dealt_with, {id_ for id_, result in results.items() if _is_mended(result)})
+    def _save(self) -> None:
+        self.progress.touched_at = self.sync.clock.now()
+        with self.lease.write() as tx:
+            self._run.pass_gate(tx)
+            bookmarks.save(tx, self.scope, PROGRESS, self.progress)
+        self.sync.host.progress("Comparing", self.progress.compared, self.progress.total)
+
+    def _queue_held(self) -> None:
+        """Have the held absences read again. They may be back, and those of this sweep can now be counted."""
+        if self.progress.is_repairing:
+            with self.lease.write() as tx:
+                held, now = absences.held_records(tx, self.record_scope), self.sync.clock.now()
+                due.add_missing(tx, due.rows(self.sync.name, Cause.REPAIR, Priority.BULK, held, now))
+                # Saved with them, or a run could settle them and take the sweep to be still comparing.
+                bookmarks.save(tx, self.scope, PROGRESS, self.progress.model_copy(update={"phase": REPAIR}))
 
     def _first_page(self, filter_: str | None, sort: str) -> Page:
         progress, reader = self.progress, self.connection.reader
@@ -286,9 +240,8 @@ class Sweep:
         return {item.record_id: item for item in self.map(page.nodes)}
 
     def _affords(self, seconds: float, requests: int) -> bool:
-        # The opt-out lane gets no turn until these pages are compared.
-        most = min(self._budget.seconds_left, self.sync.rule.read.withdrawals_every_seconds / 2)
-        return seconds < most and 4 * requests < self._budget.requests_left
+        budget = self._run.budget
+        return seconds < budget.seconds_left and 4 * requests < budget.requests_left
 
     def _require_whole(self, filter_: str | None, listed: int) -> None:
         expected = self.progress.total or 0
@@ -303,7 +256,3 @@ class Sweep:
                 f"The sweep's read is incomplete: Shopify counts {expected:,} but listed {listed:,}.",
                 "The next sweep starts over. If it lasts, run `tajo doctor`.",
             )
-
-
-def _is_mended(result: Result) -> bool:
-    return result.outcome is not Outcome.REJECTED and not result.is_put_off

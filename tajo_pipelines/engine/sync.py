@@ -67,5 +67,5 @@ class Sync(SyncConfig):
             self.rule.overlap,
             start=self.rule.start_date,
             today=self.clock.now().date(),
-            sends_history=self.kind.sends_history,
+            sends_history=self.kind.about.sends_history,
         )

@@ -13,7 +13,7 @@ from tajo_pipelines.engine.items import Result
 from tajo_pipelines.engine.ledger import Ledger, Sent
 from tajo_pipelines.engine.lifecycle import ActiveRun
 from tajo_pipelines.engine.parallel import in_parallel
-from tajo_pipelines.engine.writer import KEPT_CHANGING, Answer, Write, Writer
+from tajo_pipelines.engine.writer import KEPT_CHANGING, Answer, Write
 from tajo_pipelines.errors import InDoubt, Retry, TajoError
 
 # A write that has not been sent by then is planned again, because its look-up is out of date.
@@ -25,14 +25,14 @@ class WaveSender:
     def __init__(
         self,
         run: ActiveRun,
-        writer: Writer[Any],
+        send: Callable[[Write], Answer],
         ledger: Ledger,
         backlog: Backlog,
         failing: FailingRecords,
         show_progress: Callable[[int], None],
     ) -> None:
         self._run = run
-        self._writer = writer
+        self._send = send
         self._ledger = ledger
         self._backlog = backlog
         self._failing = failing
@@ -86,7 +86,7 @@ class WaveSender:
         self._expires_at = self._expires_at or self._run.sync.clock.now() + _PLAN_LIFETIME
         self._backlog.has_progress = True
         try:
-            answer = self._writer.send(write)
+            answer = self._send(write)
         except Retry as error:
             if len(write.deliveries) == 1 or write.is_preparation:
                 error.record_ids = tuple(delivery.record_id for delivery in write.deliveries)

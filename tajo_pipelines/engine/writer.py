@@ -1,15 +1,16 @@
 """What passes between the delivery loop and a kind's writer. A writer returns values, and the loop acts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Protocol, TypeVar
+from datetime import datetime
+from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.engine.policies import Policy
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.state.records import RecordScope
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.records import RecordScope, RecordState
 from tajo_pipelines.state.schema import Tx
 
 D = TypeVar("D")
@@ -26,12 +27,11 @@ class WriterContext:
     lease: HeldLease
     """Only for caches, such as the directory of contacts. All other state goes through the ledger."""
     scope: RecordScope
-    lane: Lane
-    is_sweep: bool = False
+    policy: Policy
 
 
 @dataclass(frozen=True)
-class Room:
+class RoundSize:
     """How much the next round may take."""
 
     seconds: float
@@ -54,8 +54,16 @@ class Answer:
     """Brevo refused the call, so it had no effect."""
     imported: int = 0
     """How many of the results came by a bulk import."""
+    learned: Sequence[RecordState] = ()
+    """New states for records that Brevo turns out to hold. They need not be in hand."""
+    undoubted: Sequence[str] = ()
+    """Records that have no write in doubt any more."""
+    lost_keys: Sequence[str] = ()
+    """The delivery keys of writes that Brevo turns out not to have."""
+    read_again: Sequence[str] = ()
+    """Records to queue, because they must be compared with Shopify again."""
     reloads: Sequence[str] = ()
-    """Records whose state `saves` has changed. They are loaded again, and may then need no call."""
+    """Records in hand whose state has changed. They are loaded again, and may then need no call."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,10 +83,24 @@ class Write:
     """If the run dies during this call, a person decides before the sync goes on."""
     is_preparation: bool = False
     """It writes something that the record needs, such as an order's buyer, and not the record itself."""
-    claim: Callable[[Tx], bool] = lambda tx: True
+    on_reserve: Callable[[Tx], bool] = lambda tx: True
     """Saves the intent as the write is reserved. False if newer state has overtaken the plan."""
     undo: SaveState = lambda tx: None
     """Takes the intent back, if the call is known to have had no effect."""
+    overwrites: Callable[[Tx], Sequence[RecordScope]] = lambda tx: ()
+    """The other syncs whose last write of the same record this one undoes."""
+
+
+@dataclass(frozen=True)
+class Delay:
+    """Records that cannot go until the hourly allowance has room, or Brevo has had time to store a write.
+
+    The run either puts them off, or gives the lease back and waits.
+    """
+
+    record_ids: Sequence[str]
+    until: datetime
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -88,12 +110,24 @@ class Plan:
     answer: Answer = field(default_factory=Answer)
     writes: Sequence[Write] = ()
     wait_seconds: float = 0
-    """How long until another round can do anything."""
+    """How long until another round can do anything, while Brevo works on an import."""
+    delay: Delay | None = None
 
 
 class Writer(Protocol[D]):
-    def plan(self, todo: Sequence[Delivery[D]], room: Room) -> Plan:
-        """Plan as many of the records as fit the room. It may read Brevo, and never writes to it."""
+    def plan(self, todo: Sequence[Delivery[D]], size: RoundSize) -> Plan:
+        """Plan as many of the records as fit the round. It may read Brevo, and never writes to it."""
 
     def send(self, write: Write) -> Answer:
         """Make the call. A refusal of the record is an answer; any other error is raised."""
+
+
+@runtime_checkable
+class FollowsUp(Protocol):
+    """A writer with work that no record in hand asks for."""
+
+    def before_writes(self) -> Iterator[Answer]:
+        """Follow up on what earlier runs wrote. Every run that may write calls it, even a quiet one."""
+
+    def after_writes(self) -> None:
+        """Follow up on this run's writes, whether or not they were answered."""

@@ -2,14 +2,14 @@
 
 from datetime import datetime
 
-from tajo_pipelines.audience.buyer import mailable_id, will_be_mailable
+from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE, mailable_id, will_be_mailable
 from tajo_pipelines.audience.snapshots import CustomerContacts
 from tajo_pipelines.audience.step import is_withdrawn_since
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.events.event import Event
 from tajo_pipelines.state.records import Outcome
 
-_NOT_YET = Result(Outcome.PENDING, "buyer_not_mailable", is_put_off=True)
+_NOT_YET = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)
 
 
 def out_of_time(event: Event, now: datetime, schedule_began_at: datetime | None) -> Result | None:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from tajo_pipelines.audience.consent import Consent
@@ -13,6 +13,9 @@ from tajo_pipelines.engine.items import Item, fingerprint, payload_hash
 
 # Brevo refuses properties over 50 KB, and does not say how it counts them.
 _MOST_BYTES = 45_000
+ROUTE = "event"
+KEPT_FOR = timedelta(days=30)
+"""How long after `live_hours` state remembers an event. By then it can never be sent again."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,5 +62,12 @@ def item_of(record_id: str, updated_at: datetime, event: Event, filtered: str | 
     """The event as an item. Once Brevo has it, no later change sends it again or lists it as filtered."""
     hashed = fingerprint(event.key, event.happened_at)
     return Item(
-        record_id, updated_at, event, hashed, filtered, content_hash=event.key, is_corrected_anyway=True
+        record_id,
+        updated_at,
+        event,
+        hashed,
+        filtered,
+        content_hash=event.key,
+        is_corrected_anyway=True,
+        route=ROUTE,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.subscribing import subscribing_interval
+from tajo_pipelines.audience.subscribing import has_contacts_sync
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item, Result
 from tajo_pipelines.errors import Rejected
@@ -21,7 +21,7 @@ def forecast_events(
     known = connection.record_states([item.record_id for item in items])
     with sync.db.read() as tx:
         began_at = cursors.get(tx, sync.name, Lane.SCHEDULED).began_at
-        has_contacts_sync = subscribing_interval(tx, account_id) is not None
+        may_wait = has_contacts_sync(tx, account_id)
     ahead = {}
     for item in items:
         state = known.get(item.record_id)
@@ -34,7 +34,7 @@ def forecast_events(
     due = [item for item in items if item.record_id not in ahead]
     views = ContactLookup(connection).fetch([item.desired.buyer for item in due]).views if due else []
     for item, view in zip(due, views, strict=True):
-        to = recipient(item.desired, view, read_at, has_contacts_sync=has_contacts_sync)
+        to = recipient(item.desired, view, read_at, has_contacts_sync=may_wait)
         ahead[item.record_id] = (
             Forecast(to.outcome, to.reason) if isinstance(to, Result) else _sending(item.desired)
         )

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.subscribing import subscribing_interval
+from tajo_pipelines.audience.subscribing import has_contacts_sync
 from tajo_pipelines.brevo import events as brevo
 from tajo_pipelines.engine.items import Delivery, Result
-from tajo_pipelines.engine.writer import Answer, Plan, Room, Write, WriterContext
+from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.events.already_sent import AlreadySent
 from tajo_pipelines.events.decide import out_of_time, recipient
@@ -35,18 +35,17 @@ class EventWriter:
     def __init__(self, context: WriterContext, last_check: LastCheck | None = None) -> None:
         self._connection = context.connection
         self._sync = context.connection.sync
-        self._lane = context.lane
         self._last_check = last_check
         self._already_sent = AlreadySent(context.connection)
 
-    def plan(self, todo: Sequence[Delivery[Event]], room: Room) -> Plan:
+    def plan(self, todo: Sequence[Delivery[Event]], size: RoundSize) -> Plan:
         if doubted := [delivery for delivery in todo if delivery.is_in_doubt]:
             return Plan(self._already_sent.settle_doubts(doubted))
         if held := self._not_now(todo) or self._already_sent.settle_unknown(todo):
             return Plan(Answer(held))
         # Send these events one to a round, so that nothing comes between an event's last check and its call.
         most = (
-            1 if self._last_check else room.records_at(self._connection.brevo.pacer.recall(brevo.EVENTS) / 2)
+            1 if self._last_check else size.records_at(self._connection.brevo.pacer.recall(brevo.EVENTS) / 2)
         )
         return self._plan_calls(sorted(todo, key=lambda delivery: delivery.item.desired.happened_at)[:most])
 
@@ -61,8 +60,15 @@ class EventWriter:
     def _not_now(self, todo: Sequence[Delivery[Event]]) -> dict[str, Result]:
         with self._sync.db.read() as tx:
             began_at = cursors.get(tx, self._sync.name, Lane.SCHEDULED).began_at
-        now, left = self._sync.clock.now(), None if self._lane.is_live else _LEFT_TO_THE_SCHEDULE
-        return {d.record_id: why for d in todo if (why := out_of_time(d.item.desired, now, began_at) or left)}
+        now = self._sync.clock.now()
+        return {
+            d.record_id: why
+            for d in todo
+            if (
+                why := out_of_time(d.item.desired, now, began_at)
+                or (None if d.may_automate else _LEFT_TO_THE_SCHEDULE)
+            )
+        }
 
     def _plan_calls(self, events: Sequence[Delivery[Event]]) -> Plan:
         found = ContactLookup(self._connection).fetch(
@@ -70,10 +76,10 @@ class EventWriter:
             record_ids=[[delivery.record_id] for delivery in events],
         )
         with self._sync.db.read() as tx:
-            has_contacts_sync = subscribing_interval(tx, self._connection.account_id) is not None
+            may_wait = has_contacts_sync(tx, self._connection.account_id)
         results, writes = {}, []
         for delivery, view in zip(events, found.views, strict=True):
-            to = recipient(delivery.item.desired, view, delivery.read_at, has_contacts_sync=has_contacts_sync)
+            to = recipient(delivery.item.desired, view, delivery.read_at, has_contacts_sync=may_wait)
             call = to if isinstance(to, Result) else self._call_for(delivery, to)
             if isinstance(call, Result):
                 results[delivery.record_id] = call

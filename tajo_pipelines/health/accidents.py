@@ -7,6 +7,7 @@ from tajo_pipelines.audience.consent_history import swings
 from tajo_pipelines.audience.losses import KEPT_FOR
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine import siblings
+from tajo_pipelines.engine.kind import absence_words
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
 
@@ -55,7 +56,7 @@ def no_mass_absence(facts: Facts) -> Verdict:
     expected = f"At most {facts.sync.rule.sweep.max_vanished_share:.0%} lose the same thing in a day"
     if not facts.mass_absences:
         return Verdict(True, expected, "No removal is waiting for a person.")
-    found = " ".join(each.in_words(facts.sync.kind.absence_in_words) for each in facts.mass_absences)
+    found = " ".join(each.in_words(absence_words(facts.sync.kind)) for each in facts.mass_absences)
     fix = (
         f"If that is right, run `tajo accept {facts.name}`. If not, mend the cause and run "
         f"`tajo reconcile {facts.name} --repair`."

@@ -27,7 +27,7 @@ def rule_published(facts: Facts) -> Verdict:
     """The rule in tajo.yaml is the one that was previewed and published."""
     expected, published = "The published rule", facts.publication
     if mistake := facts.sync.host.mistake:
-        is_held = published.paused_by == PausedBy.PERSON or not facts.sync.kind.has_opt_outs
+        is_held = published.paused_by == PausedBy.PERSON or not facts.sync.kind.about.has_opt_outs
         fix = "The sync does not run meanwhile." + ("" if is_held else " Opt-outs still go.")
         return Verdict(False, expected, str(mistake), fix, mistake_code=mistake.code)
     refusal = publication.refusal(facts.sync.terms, published)
@@ -93,7 +93,7 @@ def fresh(facts: Facts) -> Verdict:
 
 def empty_runs_to_warn(sync: Sync) -> int:
     chosen = sync.rule.health.zero_record_runs
-    return sync.kind.zero_record_runs if chosen is None else chosen
+    return sync.kind.about.zero_record_runs if chosen is None else chosen
 
 
 def records_arriving(facts: Facts) -> Verdict:
@@ -101,7 +101,7 @@ def records_arriving(facts: Facts) -> Verdict:
     limit = empty_runs_to_warn(facts.sync)
     if not limit:
         is_chosen = facts.settings.zero_record_runs is not None
-        why = "health.zero_record_runs is 0" if is_chosen else facts.sync.kind.quiet_is_normal
+        why = "health.zero_record_runs is 0" if is_chosen else facts.sync.kind.about.quiet_is_normal
         actual = f"Off, because {why}. `read_complete` still tells a quiet shop from a failed read."
         return Verdict(True, "Any number of empty runs", actual, severity="warning")
     empty = len(
@@ -112,7 +112,7 @@ def records_arriving(facts: Facts) -> Verdict:
         )
     )
     return Verdict(
-        empty < limit or not facts.outcomes,
+        empty < limit or not facts.count_up_to(1),
         f"Fewer than {counted(limit, 'empty run')} in a row",
         f"Scheduled runs in a row with no new or changed record: {empty}.",
         "If the shop was not quiet, run `tajo doctor`. If it often is, raise health.zero_record_runs.",
@@ -122,9 +122,9 @@ def records_arriving(facts: Facts) -> Verdict:
 
 def usual_volume(facts: Facts) -> Verdict:
     """About as many records changed as usually do at this time of the week."""
-    if not facts.sync.kind.has_usual_volume:
+    if not facts.sync.kind.about.has_usual_volume:
         return Verdict(
-            True, "Any number", f"Off, because {facts.sync.kind.quiet_is_normal}.", severity="warning"
+            True, "Any number", f"Off, because {facts.sync.kind.about.quiet_is_normal}.", severity="warning"
         )
     earlier = [count for weeks_ago, count in facts.volumes.items() if weeks_ago]
     usual = statistics.median(earlier) if len(earlier) >= _FEWEST_WEEKS else 0

@@ -38,9 +38,9 @@ _ABOUT_CONSENT = (
 
 def checks_of(sync: Sync) -> list[Check]:
     left_out = [
-        *_ABOUT_CONSENT * (not sync.kind.has_opt_outs),
+        *_ABOUT_CONSENT * (not sync.kind.about.has_opt_outs),
         accidents.no_mass_absence if sync.kind.is_appended else accidents.sent_once,
-        *[webhooks.webhooks_arriving] * (not sync.kind.webhook_topics),
+        *[webhooks.webhooks_arriving] * (not sync.kind.about.webhook_topics),
     ]
     return [check for check in _CHECKS if check not in left_out]
 

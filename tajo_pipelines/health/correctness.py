@@ -1,5 +1,6 @@
 """Checks on whether what a sync read and wrote is right."""
 
+import math
 from datetime import timedelta
 
 from tajo_pipelines.audience.differences import CUSTOMER_GONE, MISSED_WITHDRAWAL
@@ -12,6 +13,7 @@ from tajo_pipelines.words import counted
 
 # A sweep or a run may take a whole interval itself, so its work is overdue only after two.
 _OVERDUE_INTERVALS = 2
+_COUNTED_AT_LEAST = 5_000
 
 
 def read_complete(facts: Facts) -> Verdict:
@@ -62,7 +64,7 @@ def nobody_mailable_without_consent(facts: Facts) -> Verdict:
     if missed:
         return Verdict(False, expected, actual, f"Run `tajo reconcile {name} --repair`.")
     if backlog.oldest_at and facts.now - backlog.oldest_at > _OVERDUE_INTERVALS * facts.interval:
-        actual = f"Opt-outs waiting: {backlog.waiting:,}, the oldest since {stamp(backlog.oldest_at)}."
+        actual = f"Opt-outs waiting: {backlog.opt_outs:,}, the oldest since {stamp(backlog.oldest_at)}."
         # In an outage, the pause is the one alert.
         is_outage = facts.failed_lane_run is not None and facts.failed_lane_run.error_code in OUTAGE_CODES
         actual = f"{actual} {_last_pass(facts)}".strip()
@@ -80,13 +82,18 @@ def _last_pass(facts: Facts) -> str:
 
 def rejection_rate(facts: Facts) -> Verdict:
     """Few of the records that belong in Brevo have been rejected."""
-    rejected, limit = facts.outcomes[Outcome.REJECTED], facts.settings.max_rejected_share
-    total = rejected + facts.outcomes[Outcome.DELIVERED] + facts.outcomes[Outcome.UNCHANGED]
+    rejected, limit = facts.rejected, facts.settings.max_rejected_share
+    # Counting all records would take longer as history grows, so stop once the share is known to be small.
+    enough = max(_COUNTED_AT_LEAST, math.ceil(rejected / limit) if limit else 0)
+    accepted = facts.count_up_to(enough, (Outcome.DELIVERED, Outcome.UNCHANGED))
+    total = rejected + accepted
     share = rejected / total if total else 0
     return Verdict(
         share <= limit,
         f"At most {limit:.1%}",
-        f"{share:.1%} rejected: {rejected:,} of {total:,}.",
+        f"{share:.1%} rejected: {rejected:,} of {total:,}."
+        if accepted < enough
+        else f"At most {share:.1%} rejected: {rejected:,} of {total:,} or more.",
         f"See `tajo records {facts.name} --outcome rejected`, mend them, and run `tajo retry {facts.name}`.",
     )
 
@@ -103,4 +110,5 @@ def brevo_matches(facts: Facts) -> Verdict:
         return Verdict(False, expected, f"No sweep has finished since {stamp(since)}.", fix, "warning")
     if sweep is None:
         return Verdict(True, expected, "No sweep has finished yet, so nothing has been compared.")
-    return Verdict(True, expected, f"The sweep that ended at {stamp(since)} left none.")
+    left = f"queued its repairs, and {sweep.queued:,} are still to go" if sweep.queued else "left none"
+    return Verdict(True, expected, f"The sweep that ended at {stamp(since)} {left}.")

@@ -1,16 +1,17 @@
 """What the state says of one sync. Each fact is read when a verdict first asks for it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 
 from tajo_pipelines.audience import losses
-from tajo_pipelines.audience.opt_outs.timing import owner_of
+from tajo_pipelines.audience.opt_outs import timing
 from tajo_pipelines.engine import absences, announced, publication
-from tajo_pipelines.engine.config import opt_out_scope, report_scope
 from tajo_pipelines.engine.counting import RECENT
 from tajo_pipelines.engine.failures import IN_DOUBT
-from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS, SweepProgress
+from tajo_pipelines.engine.policies import opt_out_scope, report_scope
+from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import outage
 from tajo_pipelines.state import (
@@ -18,7 +19,7 @@ from tajo_pipelines.state import (
     bookmarks,
     consents,
     cursors,
-    inbox,
+    due,
     leases,
     outbox,
     records,
@@ -26,6 +27,7 @@ from tajo_pipelines.state import (
     syncs,
     withdrawals,
 )
+from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.schema import Tx
 
@@ -81,21 +83,25 @@ class Facts:
         return cursor.reached or cursor.began_at
 
     @cached_property
-    def outcomes(self) -> Counter[str]:
-        counts: Counter[str] = Counter()
-        for (outcome, _), count in records.tally(self._tx, self._scope).items():
-            counts[outcome] += count
-        return counts
+    def rejected(self) -> int:
+        return records.count_rejected(self._tx, self._scope)
+
+    def count_up_to(self, most: int, outcomes: Sequence[Outcome] = tuple(Outcome)) -> int:
+        return records.count_up_to(self._tx, self._scope, most, outcomes)
 
     @cached_property
-    def opt_outs(self) -> withdrawals.Backlog:
+    def opt_outs(self) -> timing.Waiting:
         """Those that are not in Brevo yet, including any that the sync itself has rejected."""
-        owner = owner_of(self.publication)
-        backlog = withdrawals.backlog(self._tx, owner)
+        waiting, owner = timing.waiting(self._tx, self.name), timing.owner_of(self.publication)
         refused = sum(
             state.is_withdrawal for state in withdrawals.rejected_by_sync(self._tx, owner, self._scope)
         )
-        return backlog._replace(waiting=max(backlog.waiting, refused), refused=max(backlog.refused, refused))
+        return waiting._replace(
+            opt_outs=max(waiting.opt_outs, refused), refused=max(waiting.refused, refused)
+        )
+
+    def longest_due(self, priority: due.Priority) -> datetime | None:
+        return due.longest_due(self._tx, self.name, priority)
 
     @cached_property
     def failed_lane_run(self) -> RunRecord | None:
@@ -114,7 +120,7 @@ class Facts:
         saved = [
             bookmarks.get(self._tx, scope, name, SweepProgress)
             for scope in (self.name, report_scope(self.name))
-            for name in (PROGRESS, LAST_FINISHED)
+            for name in (LAST_FINISHED, PROGRESS)
         ]
         ended = [sweep for sweep in saved if sweep and sweep.finished_at]
         return max(ended, key=lambda sweep: sweep.finished_at or sweep.touched_at, default=None)
@@ -169,7 +175,10 @@ class Facts:
 
     @cached_property
     def oldest_doubt(self) -> datetime | None:
-        return records.oldest_wait(self._tx, self._scope, IN_DOUBT)
+        return next(
+            (row.queued_at for row in due.of_cause(self._tx, self.name, due.Cause.PUT_OFF, 1, note=IN_DOUBT)),
+            None,
+        )
 
     @cached_property
     def next_probe_at(self) -> datetime | None:
@@ -201,4 +210,4 @@ class Facts:
 
     @cached_property
     def oldest_erasure(self) -> datetime | None:
-        return next((e.received_at for e in inbox.oldest(self._tx, self.name, inbox.Task.ERASE, 1)), None)
+        return next((row.queued_at for row in due.of_cause(self._tx, self.name, due.Cause.ERASURE, 1)), None)

@@ -6,6 +6,7 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
+from tajo_pipelines.state.due import Priority
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Lane, RunRecord
 
@@ -13,6 +14,17 @@ _PATIENCE = 3
 """In runs, and in intervals."""
 
 _EXPECTED = "Changes settled, or a backlog that moves"
+_MUST_KEEP_UP = {
+    Priority.WATCH: (
+        "Looks at parcels or checkouts",
+        "Runs do not get through them, so events come late. "
+        "Raise `budget`, or see what else uses Shopify's limit.",
+    ),
+    Priority.LIVE: (
+        "New changes",
+        "More arrive than Brevo takes. `tajo status` shows whether the lag is falling.",
+    ),
+}
 
 
 def is_stuck(run: RunRecord) -> bool:
@@ -53,13 +65,17 @@ def delivering(facts: Facts) -> Verdict:
     last = ticks[0] if ticks else None
     last_at = max(since, (last and last.finished_at) or since)
     if facts.now - last_at > patience:
-        if facts.holder and not Lane(facts.holder.lane).is_live:
-            actual = f"New changes have waited since {stamp(last_at)} for a backfill, a sweep or a command."
-            fix = "They follow when it ends. Opt-outs go meanwhile."
-            return Verdict(False, _EXPECTED, actual, fix, "warning", is_alerting=False)
+        if facts.holder and facts.holder.lane != Lane.SCHEDULED:
+            actual = f"New changes have waited since {stamp(last_at)} for run {facts.holder.run_id}."
+            fix = "It should have given the lease back. Stop that run. Opt-outs go meanwhile."
+            return Verdict(False, _EXPECTED, actual, fix, is_alerting=is_alerting)
         actual = f"No scheduled run has finished since {stamp(last_at)}."
         fix = "See that `tajo up` or your Dagster daemon is running."
         return Verdict(False, _EXPECTED, actual, fix, "warning", is_alerting=is_alerting)
+    for priority, (what, fix) in _MUST_KEEP_UP.items():
+        if (due_at := facts.longest_due(priority)) and facts.now - max(due_at, since) > patience:
+            actual = f"{what} have been due since {stamp(due_at)}."
+            return Verdict(False, _EXPECTED, actual, fix, is_alerting=is_alerting)
     if last and not last.report.is_caught_up:
         reached = f" It has reached {stamp(facts.reached)}." if facts.reached else ""
         actual = f"Working through a backlog: the last run settled {last.report.worked:,}.{reached}"

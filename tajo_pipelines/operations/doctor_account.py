@@ -7,6 +7,7 @@ from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level, Notes
+from tajo_pipelines.engine.kind import Examined, WritesAttributes
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Rejected, Stop, TajoError
 from tajo_pipelines.shopify.shop import ShopFacts
@@ -58,7 +59,7 @@ def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes:
     """The same checks as publishing and every writing run make."""
     try:
         with _Examined(sync, brevo, shop) as connection:
-            if fix:
+            if fix and isinstance(sync.kind, WritesAttributes):
                 with notes.catching():
                     sync.kind.fix_target(sync.rule, connection, notes)
             problems = sync.kind.target_problems(sync.rule, connection)
@@ -98,7 +99,7 @@ def examine_reading(brevo: BrevoClient, notes: Notes) -> None:
 
 
 def _examine_permissions(sync: Sync, brevo: BrevoClient, notes: Notes) -> None:
-    for permission in sync.kind.permissions(sync.rule):
+    for permission in sync.kind.permissions(sync.rule) if isinstance(sync.kind, Examined) else ():
         try:
             permission.test(brevo)
         except TajoError as error:

@@ -11,19 +11,16 @@ from tajo_pipelines.audience import block_ownership, open_import
 from tajo_pipelines.audience.addresses import mailbox
 from tajo_pipelines.audience.snapshots import AddressState
 from tajo_pipelines.brevo import contacts as brevo
-from tajo_pipelines.engine import lifecycle
-from tajo_pipelines.engine.config import opt_out_scope, report_scope
+from tajo_pipelines.engine import amendments, lifecycle, policies
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.items import fingerprint
-from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.ledger import Ledger
+from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import Collision, InDoubt, Rejected, Stop, TajoError
+from tajo_pipelines.errors import Collision, Rejected, Stop, TajoError
 from tajo_pipelines.operations.erase_contacts import TheirContacts, find_contacts
 from tajo_pipelines.operations.erase_person import Person, Trace
-from tajo_pipelines.state import contacts, directory, ledger, records, staging, syncs, tombstones
-from tajo_pipelines.state.records import OVERWRITTEN, Outcome
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state import contacts, directory, staging, syncs, tombstones
 
 REMAINS = (
     "Orders that Brevo already has stay there, with their billing details: its API cannot delete orders.",
@@ -81,7 +78,7 @@ def erase(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: 
     )
     for trace in person.traces:
         with host.db.read() as tx:
-            theirs = [sync for sync in trace.syncs if sync.kind.is_about_people]
+            theirs = [sync for sync in trace.syncs if sync.kind.about.is_about_people]
             published = [sync for sync in theirs if syncs.get(tx, sync.name).digest]
         if not published:
             erasure.never_published += [sync.name for sync in theirs]
@@ -148,16 +145,14 @@ def _purge_leftovers(sync: Sync, is_alive: Liveness) -> None:
 @contextmanager
 def leased(published: list[Sync], is_alive: Liveness) -> Iterator[list[ActiveRun]]:
     """Take the lease of every sync that could create one of the contacts while they are being deleted."""
-    run_id, runs = f"erase-{uuid4()}", []
+    caller = Caller(f"erase-{uuid4()}", is_alive)
     with ExitStack() as stack:
-        for sync in published:
-            run = lifecycle.begin(sync, run_id, Lane.UPKEEP, partial(syncs.get, sync=sync.name), is_alive)
-            stack.enter_context(run.ending_on_error())
-            run.lease.beat_in_background()
-            runs.append(run)
-        yield runs
-        for run in runs:
-            run.finish()
+        yield [
+            stack.enter_context(
+                lifecycle.running(sync, policies.ERASURE, caller, partial(syncs.get, sync=sync.name))
+            )
+            for sync in published
+        ]
 
 
 class _Eraser:
@@ -193,38 +188,15 @@ class _Eraser:
 
         The ledger lists it under the address, because the sync may have no record of the person.
         """
-        run, name = self._run, self._run.sync.name
-        key = fingerprint(run.id, name, contact_id)
-        with run.lease.write() as tx:
-            was_in_doubt = ledger.doubted(tx, name, [_entry(address)])
-            ledger.reserve(
-                tx, [ledger.Reservation(key, name, _entry(address), "erase", True, run.sync.clock.now())]
-            )
-        try:
-            brevo.delete(run.connect().brevo, contact_id, "contact_id")
-        except TajoError as error:
-            if not (was_in_doubt or isinstance(error, InDoubt)):
-                with suppress(TajoError), run.lease.write() as tx:
-                    ledger.cancel(tx, [key])
-            raise
-        with run.lease.write() as tx:
-            ledger.close(tx, name, [_entry(address)], run.sync.clock.now())
+        with Ledger(self._run).sensitive_call(_entry(address), "erase", contact_id):
+            brevo.delete(self._run.connect().brevo, contact_id, "contact_id")
 
     def _forget(self, theirs: TheirContacts) -> None:
         addresses = [*{*theirs.addresses, *theirs.found, *(state.address for state in theirs.states)}]
-        erased = {
-            "outcome": Outcome.FILTERED,
-            "reason": "erased",
-            "detail": None,
-            "fields": None,
-            "confirmed_hash": OVERWRITTEN,
-        }
+        entries = list(map(_entry, addresses))
         for run in self._runs:
             with run.lease.write() as tx:
-                records.change(tx, run.scope, self._customer_ids, settled_hash="", **erased)
-                ledger.close(
-                    tx, run.sync.name, [*self._customer_ids, *map(_entry, addresses)], run.sync.clock.now()
-                )
+                amendments.mark_erased(tx, run.scope, self._customer_ids, entries, run.sync.clock.now())
         # Someone else may now have the person's earlier address. Deleting its block must not make them
         # mailable.
         blocked = {
@@ -237,7 +209,7 @@ class _Eraser:
             contacts.drop(tx, account_id, addresses)
             contacts.save(tx, account_id, list(blocked.values()))
             for name in (sync.name for sync in self._trace.syncs):
-                directory.forget(tx, (name, report_scope(name), opt_out_scope(name)), addresses)
+                directory.forget(tx, policies.scopes_of(name), addresses)
 
 
 def _entry(address: str) -> str:

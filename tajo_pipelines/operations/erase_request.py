@@ -1,4 +1,4 @@
-"""Shopify's request to erase someone, as the inbox keeps it: a customer's id, or a hashed address. Pure."""
+"""Shopify's request to erase someone, as the queue keeps it: a customer's id, or a hashed address. Pure."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -2,11 +2,12 @@
 
 from pydantic import BaseModel
 
+from tajo_pipelines.engine import amendments
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.operations.erase import leased
 from tajo_pipelines.operations.erase_person import Person
-from tajo_pipelines.state import opt_outs, records, syncs, tombstones
+from tajo_pipelines.state import opt_outs, syncs, tombstones
 
 
 class Undone(BaseModel):
@@ -48,6 +49,6 @@ def undo(person: Person, is_alive: Liveness = lambda run_id: None, *, dry_run: b
                 opt_outs.drop(
                     tx, run.publication.account_id or "", [(id_, c) for id_ in ids for c in blocked]
                 )
-                records.unsettle(tx, run.scope, "erased")
-                records.read_again(tx, run.scope, ids, host.clock.now())
+                amendments.unsettle(tx, run.scope, "erased")
+                amendments.send_again(tx, run.scope, ids, host.clock.now())
     return Undone(customers=customers, blocked=blocked, is_dry_run=dry_run)

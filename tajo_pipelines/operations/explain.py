@@ -1,6 +1,7 @@
 """Why a record is or is not in Brevo. Both services are read live, and nothing is written to either."""
 
 from datetime import datetime
+from functools import partial
 
 from pydantic import BaseModel
 
@@ -8,6 +9,7 @@ from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.explainer import MOST_STORIES
 from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.routes import decide
 from tajo_pipelines.engine.story import Story
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.operations import subject
@@ -36,13 +38,13 @@ def explain(sync: Sync, typed: str) -> Explanation:
             connection.prove(published)
         connection.require_scopes()
         kind, scope = sync.kind, publication.record_scope(published)
-        explainer = kind.explainer(
+        explainer = kind.about.explainer(
             connection,
             scope,
             kind,
-            kind.forecaster(sync.rule, connection),
-            kind.reasons,
-            sends_history=kind.sends_history,
+            partial(decide, kind.deciders(sync.rule, connection)),
+            kind.about.reasons,
+            sends_history=kind.about.sends_history,
         )
         if isinstance(named, str):
             ids = [named]

@@ -18,7 +18,7 @@ def as_frame(staged: StagedRead) -> "pd.DataFrame":
 
     kind, batches = staged.sync.kind, range(staged.summary.batches)
     rows = [_row(kind, node) for number in batches for node in staged.load(number).nodes]
-    frame = pd.DataFrame(rows, columns=[column.name for column in kind.source_columns])
+    frame = pd.DataFrame(rows, columns=[column.name for column in kind.about.source_columns])
     return frame.drop_duplicates("id", keep="last", ignore_index=True)
 
 

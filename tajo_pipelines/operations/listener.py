@@ -17,8 +17,8 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, TajoError
 from tajo_pipelines.operations import erase_request
 from tajo_pipelines.shopify import webhooks
-from tajo_pipelines.state import inbox, syncs, tombstones
-from tajo_pipelines.state.inbox import Entry, Task
+from tajo_pipelines.state import due, syncs, tombstones
+from tajo_pipelines.state.due import Cause, Due, Priority
 
 MAX_BODY_BYTES = 2 * 2**20
 PATH = "/shopify"
@@ -49,7 +49,7 @@ def senders(syncs: Sequence[Sync]) -> list[Sender]:
                 theirs[0].host.environment.secret(variable, f"shops.{name}.{key}").replace(",", " ").split()
             )
             # An erasure is queued under the first. A sync that is missing from the file may be forgotten.
-            theirs.sort(key=lambda s: (s.name not in s.host.terms, s.kind.schedule_offset_minutes))
+            theirs.sort(key=lambda s: (s.name not in s.host.terms, s.kind.about.schedule_offset_minutes))
             found.append(Sender(shop.domain, theirs, both))
     if not found:
         raise BadInput(
@@ -60,16 +60,16 @@ def senders(syncs: Sequence[Sync]) -> list[Sender]:
     return found
 
 
-def entries_for(sender: Sender, topic: str, body: dict[str, Any], now: datetime) -> Iterator[Entry]:
+def entries_for(sender: Sender, topic: str, body: dict[str, Any], now: datetime) -> Iterator[Due]:
     """An erasure goes to one sync of each Brevo account, and covers the others."""
     customer = webhooks.customer_to_erase(body, sender.domain) if topic == webhooks.REDACT else {}
     if customer and (request := erase_request.of(customer, sender.syncs[0].db.hasher)):
         for sync in {sync.rule.brevo_account: sync for sync in reversed(sender.syncs)}.values():
-            yield Entry(sync.name, Task.ERASE, request, 1, now)
+            yield Due(sync.name, Cause.ERASURE, request, Priority.OPT_OUT, now, now)
     for sync in sender.syncs:
-        known = sync.kind.webhook_topics.get(topic)
+        known = sync.kind.about.webhook_topics.get(topic)
         if known and (record_id := webhooks.record_named(known, body)):
-            yield Entry(sync.name, Task.READ, record_id, 1, now)
+            yield Due(sync.name, Cause.WEBHOOK, record_id, Priority.LIVE, now, now)
 
 
 class Listener:
@@ -98,17 +98,17 @@ class Listener:
             return 503
         return 200
 
-    def _store(self, entries: list[Entry]) -> None:
-        """Fill the inbox. A person who is to be erased is barred at once, because the erasure may wait."""
+    def _store(self, entries: list[Due]) -> None:
+        """Queue the records. A person who is to be erased is barred at once, because the erasure may wait."""
         hasher = self._host.db.hasher
         with self._host.db.write() as tx:
-            inbox.add(tx, entries)
-            for entry in (entry for entry in entries if entry.task == Task.ERASE):
+            due.add(tx, entries)
+            for entry in (entry for entry in entries if entry.cause == Cause.ERASURE):
                 domain = self._domains[entry.sync]
                 of_shop = (s.shop_id for s in syncs.every(tx) if s.terms and s.terms["shop"] == domain)
                 if shop_id := next(of_shop, None):
                     marks = erase_request.tombstones_of(entry.record_id, hasher, shop_id)
-                    tombstones.add(tx, marks, entry.received_at)
+                    tombstones.add(tx, marks, entry.queued_at)
 
     async def _post(self, request: Request) -> Response:
         body = bytearray()
@@ -127,7 +127,7 @@ class Listener:
     def _health(self, _request: Request) -> Response:
         try:
             with self._host.db.read() as tx:
-                inbox.oldest(tx, "", Task.READ, 1)
+                due.has_cause(tx, "", Cause.WEBHOOK)
         except TajoError:
             return PlainTextResponse("The state database is not available.", 503)
         return PlainTextResponse("ok")

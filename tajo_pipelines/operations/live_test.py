@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from tajo_pipelines.audience.addresses import is_valid_address
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level, Notes
+from tajo_pipelines.engine.kind import Examined
 from tajo_pipelines.engine.live_test import LiveTestContext
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
@@ -31,7 +32,9 @@ def run(connection: Connection, syncs: Sequence[Sync], address: str, notes: Note
         return
     try:
         for kind in KINDS.values():
-            kind.live_test(next((sync.rule for sync in syncs if sync.kind is kind), None), context)
+            rule = next((sync.rule for sync in syncs if sync.kind is kind), None)
+            if isinstance(kind, Examined):
+                kind.live_test(rule, context)
         _report_limits(context)
     except KeyboardInterrupt:
         notes.add(Level.ERROR, "interrupted", "The live test was interrupted.", "Run it again.")

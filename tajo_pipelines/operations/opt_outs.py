@@ -3,36 +3,34 @@
 The lane takes its rule and connections from state, never from tajo.yaml, so no edit can stop it.
 """
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 from uuid import uuid4
 
 from tajo_pipelines.audience.customers import CONSENT
 from tajo_pipelines.audience.opt_outs import timing
-from tajo_pipelines.audience.opt_outs.timing import owner_of
 from tajo_pipelines.audience.opt_outs.work import OptOutWork
 from tajo_pipelines.audience.opt_outs.writer import OptOuts
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import lifecycle
-from tajo_pipelines.engine.config import Host, SyncConfig, opt_out_scope
-from tajo_pipelines.engine.delivery import deliver
-from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine import lifecycle, policies
+from tajo_pipelines.engine.config import Host, SyncConfig
+from tajo_pipelines.engine.delivery import DeliveryLoop, Work
+from tajo_pipelines.engine.kind import list_ids
+from tajo_pipelines.engine.lease import POLL_SECONDS
+from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
+from tajo_pipelines.engine.policies import opt_out_scope
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent, Collision, GaveUp, LeaseLost, Refused, Stop, TajoError
 from tajo_pipelines.kinds.registry import KINDS
 from tajo_pipelines.rules.sync import BudgetSettings, LeaseSettings
-from tajo_pipelines.state import leases, runs, syncs, withdrawals
+from tajo_pipelines.state import leases, runs, syncs
 from tajo_pipelines.state.leases import OWNED, LeaseState
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.runs import Lane, Report, Status
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import PausedBy, Publication
-
-LOG = logging.getLogger("tajo_pipelines")
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,9 @@ class Pass:
 
 def has_lane(published: Publication) -> bool:
     kind = published.terms and KINDS.get(published.terms["kind"])
-    return bool(kind and kind.has_opt_outs and published.settings and published.paused_by != PausedBy.PERSON)
+    return bool(
+        kind and kind.about.has_opt_outs and published.settings and published.paused_by != PausedBy.PERSON
+    )
 
 
 def is_stopped(tx: Tx, sync: Sync) -> bool:
@@ -69,14 +69,7 @@ def needs_own_run(sync: Sync) -> bool:
 
 
 def run_pass(
-    host: Host,
-    name: str,
-    run_id: str,
-    is_alive: Liveness,
-    *,
-    is_stopped: bool,
-    inside: ActiveRun | None = None,
-    log: logging.Logger = LOG,
+    host: Host, name: str, caller: Caller, *, is_stopped: bool, inside: ActiveRun | None = None
 ) -> Pass | None:
     """Deliver the waiting opt-outs. None if the sync has no lane, or another run is doing that already.
 
@@ -86,31 +79,30 @@ def run_pass(
         published = syncs.get(tx, name)
     if not (has_lane(published) and published.settings):
         return None
-    config = _config(host, name, published.settings, may_retry=inside is None)
+    config = _config(host, name, published.settings)
     with host.db.read() as tx:
         is_due = timing.is_everyone_due(tx, published, config.rule, host.clock.now(), is_stopped=is_stopped)
     reads_everyone = is_due and (inside is None or inside.lane is Lane.SCHEDULED)
-    delivered, error = _deliver(config, published, run_id, is_alive, inside, log, reads_everyone)
+    delivered, error = _deliver(config, published, caller, inside, reads_everyone)
     proven = published.proven_settings
     if _may_be_an_edit(error) and proven and _connections(proven) != _connections(published.settings):
-        config = _config(host, name, proven, may_retry=inside is None)
-        delivered, error = _deliver(config, published, run_id, is_alive, inside, log, reads_everyone)
+        config = _config(host, name, proven)
+        delivered, error = _deliver(config, published, caller, inside, reads_everyone)
     if isinstance(error, Collision):
         return None
     if error:
-        log.warning("The opt-out lane of %s stopped. %s", name, error)
+        caller.log.warning("The opt-out lane of %s stopped. %s", name, error)
     with host.db.read() as tx:
-        return Pass(delivered, withdrawals.backlog(tx, owner_of(published)).waiting, error)
+        return Pass(delivered, timing.waiting(tx, name).opt_outs, error)
 
 
 class Turns:
     """Gives the lane its turns during one of the sync's own runs. A short run that catches up needs none."""
 
-    def __init__(self, run: ActiveRun, is_alive: Liveness, *, is_on: bool) -> None:
+    def __init__(self, run: ActiveRun, *, is_on: bool) -> None:
         self._run = run
-        self._is_alive = is_alive
         self._every = seconds(run.sync.rule.read.withdrawals_every_seconds)
-        self.is_behind = not run.lane.is_live
+        self.is_behind = not run.policy.may_automate
         """The run may not reach the newest changes soon, so the first turn comes at once."""
         with run.sync.db.read() as tx:
             self._has_lane = is_on and has_lane(syncs.get(tx, run.sync.name))
@@ -139,16 +131,14 @@ class Turns:
                     tx, run.publication, run.sync.rule, run.sync.clock.now(), is_stopped=False
                 )
             is_short = (self.is_behind or error is not None) and not self._has_had_turn
-            if is_left or (run.lane.is_live and is_short) or (run.lane is Lane.SCHEDULED and is_due):
+            if is_left or (run.policy.may_automate and is_short) or (run.lane is Lane.SCHEDULED and is_due):
                 self._take()
 
     def _take(self) -> None:
         run, clock = self._run, self._run.sync.clock
         run.lease.check()
         started_at = clock.now()
-        done = run_pass(
-            run.sync.host, run.sync.name, run.id, self._is_alive, is_stopped=False, inside=run, log=run.log
-        )
+        done = run_pass(run.sync.host, run.sync.name, run.caller, is_stopped=False, inside=run)
         if done:
             done.add_to(run.report)
         # After a slow pass, leave at least half an interval for the run's own work.
@@ -156,11 +146,9 @@ class Turns:
 
 
 @contextmanager
-def taking_turns(
-    run: ActiveRun, is_alive: Liveness, *, is_on: bool = True, is_last_step: bool = True
-) -> Iterator[Turns]:
+def taking_turns(run: ActiveRun, *, is_on: bool = True, is_last_step: bool = True) -> Iterator[Turns]:
     """The lane's turns during one step of a run. However the run ends, the lane can get a last one."""
-    turns = run.attempts.call(Turns, run, is_alive, is_on=is_on)
+    turns = run.attempts.call(Turns, run, is_on=is_on)
     try:
         yield turns
     except TajoError as error:
@@ -170,7 +158,7 @@ def taking_turns(
         turns.at_end(None)
 
 
-def _config(host: Host, name: str, settings: dict[str, Any], *, may_retry: bool) -> SyncConfig:
+def _config(host: Host, name: str, settings: dict[str, Any]) -> SyncConfig:
     """The lane as a sync of its own, with its own lease, delivery keys and history of runs."""
     saved = SyncConfig.from_settings(opt_out_scope(name), settings, CONSENT, host)
     rule = saved.rule
@@ -178,7 +166,6 @@ def _config(host: Host, name: str, settings: dict[str, Any], *, may_retry: bool)
     ttl = min(rule.lease.ttl_seconds, 3 * saved.account.timeout_seconds)
     changes = {
         "lease": LeaseSettings(ttl_seconds=ttl, heartbeat_seconds=min(rule.lease.heartbeat_seconds, ttl / 3)),
-        "retry_waits_seconds": rule.retry_waits_seconds if may_retry else (),
         # The sync's budget is for its own work. Opt-outs get the default time, and every write they need.
         "budget": BudgetSettings(seconds=max(rule.budget.seconds, BudgetSettings().seconds)),
         # However many opt-outs Brevo refuses, the others must still be tried.
@@ -188,13 +175,7 @@ def _config(host: Host, name: str, settings: dict[str, Any], *, may_retry: bool)
 
 
 def _deliver(
-    config: SyncConfig,
-    published: Publication,
-    run_id: str,
-    is_alive: Liveness,
-    inside: ActiveRun | None,
-    log: logging.Logger,
-    reads_everyone: bool,
+    config: SyncConfig, published: Publication, caller: Caller, inside: ActiveRun | None, reads_everyone: bool
 ) -> tuple[int, TajoError | None]:
     def gate(tx: Tx) -> Publication:
         current = syncs.get(tx, published.sync)
@@ -205,31 +186,26 @@ def _deliver(
         return current
 
     assert published.terms
-    terms, own_id, outer = (
-        published.terms,
-        f"{run_id}:opt-outs-{uuid4().hex[:8]}",
-        inside.guard if inside else None,
-    )
+    terms, run = published.terms, None
     prefers_newest = terms.get("consent_conflict") == "newest"
-    flow = OptOuts(terms["require_double_opt_in"], prefers_newest, KINDS[terms["kind"]].list_ids(terms))
+    flow = OptOuts(terms["require_double_opt_in"], prefers_newest, list_ids(KINDS[terms["kind"]], terms))
+    policy = policies.OPT_OUTS_BETWEEN_ROUNDS if inside else policies.OPT_OUTS
+    # It outwaits the lease of a killed pass. Giving up would hold opt-outs back for another interval.
+    own = replace(
+        caller,
+        run_id=f"{caller.run_id}:opt-outs-{uuid4().hex[:8]}",
+        patience=config.rule.lease.ttl_seconds + POLL_SECONDS,
+    )
     try:
-        run = lifecycle.begin(config, own_id, Lane.OPT_OUTS, gate, is_alive, is_timed=True, outer=outer)
-    except TajoError as error:
-        return 0, error
-    run.log = log
-    run.lease.beat_in_background()
-    failure = None
-    try:
-        with run.ending_on_error():
+        with lifecycle.running(config, policy, own, gate, outer=inside.guard if inside else None) as run:
             _work(run, flow, reads_everyone)
-            run.finish()
     except TajoError as error:
-        failure = error
-    return run.report.outcomes[Outcome.DELIVERED], failure
+        return run.report.outcomes[Outcome.DELIVERED] if run else 0, error
+    return run.report.outcomes[Outcome.DELIVERED], None
 
 
 def _work(run: ActiveRun, flow: OptOuts, reads_everyone: bool) -> None:
-    connection, owner = run.attempts.call(run.connect), owner_of(run.publication)
+    connection = run.attempts.call(run.connect)
     work = OptOutWork(
         flow,
         run.publication,
@@ -243,13 +219,12 @@ def _work(run: ActiveRun, flow: OptOuts, reads_everyone: bool) -> None:
     try:
         # What the budget leaves is still waiting, and the next pass goes on from there.
         with suppress(BudgetSpent):
-            deliver(run, flow, work.chunks)
+            for _ in DeliveryLoop(run, flow, Work(work.chunks)).rounds():
+                pass
     except Stop as error:
         if error.code.startswith("brevo_") and not isinstance(error, GaveUp):
             with run.lease.write() as tx:
-                withdrawals.note_refusals(
-                    tx, owner, dict.fromkeys(withdrawals.waiting(tx, owner), error.code)
-                )
+                work.note_refusals(tx, dict.fromkeys(work.waiting(tx), error.code))
         raise
 
 

@@ -9,7 +9,9 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item
+from tajo_pipelines.engine.kind import AboutPeople, EstimatesPublish, WarnsInPreview, list_ids
 from tajo_pipelines.engine.mapping import map_and_fit
+from tajo_pipelines.engine.routes import decide
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.operations import second_file
 from tajo_pipelines.shopify.ids import whole_of
@@ -106,7 +108,7 @@ def preview(
     on_row: Callable[[Row], object] = lambda row: None,
 ) -> Preview:
     """Examine the most recently changed records, or all of them when `sample` is None."""
-    found = _Tally(sync, examples)
+    found, kind = _Tally(sync, examples), sync.kind
     with Connection(sync) as connection:
         connection.require_secrets()
         connection.require_scopes()
@@ -115,7 +117,14 @@ def preview(
         total = connection.reader.count(None).count
         for node, item, ahead in _forecasts(sync, connection, sample):
             found.add(node, item, ahead)
-            on_row(Row(item.record_id, sync.kind.address_of(node), ahead.action, ahead.reason))
+            on_row(
+                Row(
+                    item.record_id,
+                    kind.address_of(node) if isinstance(kind, AboutPeople) else None,
+                    ahead.action,
+                    ahead.reason,
+                )
+            )
             sync.host.progress("Previewing", found.examined, min(total, sample or total))
         with sync.db.write() as tx:
             published = syncs.get(tx, sync.name)
@@ -129,6 +138,8 @@ def preview(
         )
         among = "in this sample. --full examines all" if is_sample else "at all. Check its spelling"
         notes = [f"Nobody matches `{name}` {among}." for name, count in found.matches.items() if not count]
+        if isinstance(kind, WarnsInPreview):
+            notes += kind.preview_notes(sync.rule, published.terms if is_same_account else None)
         if is_elsewhere:
             notes.append(
                 f"{sync.name} is published for another shop or Brevo account. {second_file.what_to_do(sync)}"
@@ -144,11 +155,11 @@ def preview(
             counts=[Count(action=a, reason=r, records=n) for (a, r), n in found.actions.most_common()],
             examples=found.examples,
             problems=problems,
-            warning=sync.kind.automation_warning,
-            notes=notes + sync.kind.preview_notes(sync.rule, published.terms if is_same_account else None),
+            warning=sync.kind.about.automation_warning,
+            notes=notes,
             lists=[
                 ListChange(list_id=id_, join=found.joins[id_], leave=found.leaves[id_])
-                for id_ in sorted(sync.kind.list_ids(sync.terms).union(found.leaves))
+                for id_ in sorted(list_ids(kind, sync.terms).union(found.leaves))
             ],
             conditions=found.matches,
             rejections=[
@@ -175,11 +186,12 @@ def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -
     """A sample is scaled up to the shop."""
     writes: Counter[str] = Counter()
     for (action, _), count in found.actions.items():
-        if action in sync.kind.explainer.actions:
+        if action in sync.kind.about.explainer.actions:
             writes[action] += count
     scaled = {action: count * max(1, total / found.examined) for action, count in writes.items()}
-    if not (scaled and (effort := sync.kind.time_to_publish(sync.rule, connection, scaled))):
+    if not (scaled and isinstance(sync.kind, EstimatesPublish)):
         return None
+    effort = sync.kind.time_to_publish(sync.rule, connection, scaled)
     # A run stops at its budget, and the rest waits for the next.
     runs, rest = divmod(effort.seconds, sync.rule.budget.seconds)
     each = max(60 * sync.rule.interval_minutes, sync.rule.budget.seconds)
@@ -189,7 +201,7 @@ def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -
 class _Tally:
     def __init__(self, sync: Sync, examples: int) -> None:
         self._kind, self._most_examples = sync.kind, examples
-        self._conditions = sync.kind.conditions(sync.rule)
+        self._conditions = sync.kind.conditions(sync.rule) if isinstance(sync.kind, AboutPeople) else {}
         self.examined = 0
         """Shopify's records. `actions` also counts their parts."""
         self.actions: Counter[tuple[str, str | None]] = Counter()
@@ -211,7 +223,7 @@ class _Tally:
             return
         for name, matches in self._conditions.items():
             self.matches[name] += is_whole and matches(node)
-        if ahead.reason and ahead.reason in self._kind.named_in_preview:
+        if ahead.reason and ahead.reason in self._kind.about.named_in_preview:
             self.named.setdefault(ahead.reason, []).append(item.record_id)
         if ahead.payload:
             self.joins.update(ahead.payload.get("listIds", ()))
@@ -246,7 +258,7 @@ def _forecasts(
     sync: Sync, connection: Connection, sample: int | None
 ) -> Iterator[tuple[Node, Item[Any], Forecast]]:
     """A sample is the newest records. All records are taken oldest first, as a run takes them."""
-    after, left, forecast = None, sample, sync.kind.forecaster(sync.rule, connection)
+    after, left, deciders = None, sample, sync.kind.deciders(sync.rule, connection)
     shared: set[str] = set()  # parts that several records have, such as a collection
     while left is None or left > 0:
         page = connection.reader.page(None, after, at_most=left or SAMPLE_RECORDS, reverse=sample is not None)
@@ -254,14 +266,8 @@ def _forecasts(
         items = sync.kind.with_parts(sync.rule, connection, map_and_fit(sync.kind, connection, page.nodes))
         items = [item for item in items if item.record_id not in shared]
         shared |= {item.record_id for item in items if whole_of(item.record_id) not in nodes}
-        mapped = iter(forecast([item for item in items if not item.rejection], page.read_at))
-        for item in items:
-            rejection = item.rejection
-            yield (
-                nodes.get(whole_of(item.record_id), {}),
-                item,
-                Forecast(rejection.outcome.value, rejection.reason) if rejection else next(mapped),
-            )
+        for item, ahead in zip(items, decide(deciders, items, page.read_at), strict=True):
+            yield nodes.get(whole_of(item.record_id), {}), item, ahead
         if not page.has_more:
             return
         after, left = page.end_cursor, left and left - len(page.nodes)

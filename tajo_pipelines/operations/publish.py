@@ -9,17 +9,29 @@ from pydantic import BaseModel
 
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine import recovery, siblings
-from tajo_pipelines.engine.config import opt_out_scope, report_scope
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.flow import require_target
+from tajo_pipelines.engine.kind import NotesPublish, list_ids
 from tajo_pipelines.engine.lease import turned_away
-from tajo_pipelines.engine.sweep import LAST_FINISHED, PROGRESS
+from tajo_pipelines.engine.policies import report_scope, scopes_of
+from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, PROGRESS
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, Refused, TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.operations import claim, second_file
 from tajo_pipelines.operations.preview import Change, changes, is_switch, previewed_switch
 from tajo_pipelines.rules.file import shared_account_problem
-from tajo_pipelines.state import accounts, bookmarks, cursors, directory, leases, runs, syncs, withdrawals
+from tajo_pipelines.state import (
+    accounts,
+    bookmarks,
+    cursors,
+    directory,
+    due,
+    leases,
+    runs,
+    syncs,
+    withdrawals,
+)
 from tajo_pipelines.state.leases import OWNED, Lease, LeaseState
 from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
@@ -125,7 +137,7 @@ def _check(sync: Sync, connection: Connection, options: Options) -> None:
     if options.is_named or digest != known.digest:
         _require_previewed(known, digest, options.digests)
     connection.require_scopes()
-    sync.kind.require_target(sync.rule, connection)
+    require_target(sync.kind, connection)
 
 
 def _switch_refused(sync: Sync) -> Refused:
@@ -150,7 +162,8 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
         siblings.require_own_job(sync, before, after, on_account)
         _start_afresh(tx, sync, is_same_pair=_is_same_pair(before, after))
         _remember_lists(tx, sync, before, account_id)
-        sync.kind.note_published(tx, sync.rule, connection)
+        if isinstance(sync.kind, NotesPublish):
+            sync.kind.note_published(tx, sync.rule, connection)
         after = replace(after, published_at=sync.clock.now())
     if is_new or options.is_named:
         after = replace(after, published_after_run=runs.last_id(tx))
@@ -171,8 +184,8 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
 
 def _remember_lists(tx: Tx, sync: Sync, before: Publication, account_id: str) -> None:
     """An opt-out must also take a person off the lists that only an earlier rule filled."""
-    earlier = sync.kind.list_ids(before.terms) if before.terms and before.account_id == account_id else ()
-    former = accounts.get(tx, account_id).former_list_ids.union(earlier) - sync.kind.list_ids(sync.terms)
+    earlier = list_ids(sync.kind, before.terms) if before.terms and before.account_id == account_id else ()
+    former = accounts.get(tx, account_id).former_list_ids.union(earlier) - list_ids(sync.kind, sync.terms)
     accounts.change(tx, account_id, former_list_ids=former)
 
 
@@ -216,16 +229,15 @@ def _is_same_pair(before: Publication, after: Publication) -> bool:
 
 def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
     """A kind that sends history applies a changed rule to every record. Others apply it from here on."""
-    keeps_schedule = is_same_pair and not sync.kind.sends_history
+    keeps_schedule = is_same_pair and not sync.kind.about.sends_history
     cursors.reset(tx, sync.name, keep=Lane.SCHEDULED if keeps_schedule else None)
     if not is_same_pair:
         withdrawals.clear(tx, sync.name)
-        directory.clear(tx, opt_out_scope(sync.name))
-        bookmarks.drop(tx, opt_out_scope(sync.name))
+        for scope in scopes_of(sync.name):
+            directory.clear(tx, scope)
+            bookmarks.drop(tx, scope)
+            due.drop(tx, scope, set(due.Cause) - {due.Cause.ERASURE, due.Cause.WEBHOOK})
     for scope in (sync.name, report_scope(sync.name)):
         bookmarks.drop(tx, scope, PROGRESS)
-        if sync.kind.sends_history:
+        if sync.kind.about.sends_history:
             bookmarks.drop(tx, scope, LAST_FINISHED)
-        if not is_same_pair:
-            bookmarks.drop(tx, scope)
-            directory.clear(tx, scope)

@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from tajo_pipelines.engine import recovery
+from tajo_pipelines.engine import amendments, recovery
 from tajo_pipelines.engine.recovery import Evidence, Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state import leases, ledger, trail
+from tajo_pipelines.state import leases, trail
 from tajo_pipelines.state.leases import LeaseState
 
 Decision = Literal["resume", "release"]
@@ -62,9 +62,7 @@ def decide(sync: Sync, is_alive: Liveness, decision: Decision, *, actor: str, wh
                 "A lease that a run still holds is recovered by itself once that run is dead or it expires.",
             )
         state = LeaseState.RESUME_PENDING if decision == "resume" else LeaseState.AVAILABLE
-        ledger.clear_sensitive(
-            tx, [doubt.key for doubt in ledger.in_doubt(tx, sync.name) if doubt.is_sensitive]
-        )
+        amendments.end_review(tx, sync.name)
         leases.change(tx, sync.name, state=state)
         entry = trail.Entry(sync.db.time(tx), state, actor, why, evidence.model_dump(mode="json"))
         trail.append(tx, sync.name, entry)

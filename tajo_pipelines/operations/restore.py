@@ -8,16 +8,20 @@ from pydantic import BaseModel
 from tajo_pipelines.audience import block_ownership, losses
 from tajo_pipelines.audience.people import People
 from tajo_pipelines.audience.standing import HELD_BACK
+from tajo_pipelines.engine import amendments
 from tajo_pipelines.engine.items import Item
+from tajo_pipelines.engine.kind import AboutPeople
 from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.mapping import read_by_ids
 from tajo_pipelines.engine.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations import records
+from tajo_pipelines.operations.delivering import for_a_person
 from tajo_pipelines.operations.retry import Retried, send_again
 from tajo_pipelines.state import contacts, list_removals, syncs
-from tajo_pipelines.state import records as record_table
 from tajo_pipelines.state.list_removals import Cause, Removal
+from tajo_pipelines.state.schema import slices
 
 _CANNOT_KNOW = {
     Cause.DELETED.value: "A deleted contact forgets its block. Anyone who unsubscribed, "
@@ -52,7 +56,7 @@ def candidates(sync: Sync) -> Restoration:
     return Restoration(
         sync=sync.name,
         records=[Missing(record_id=id_, reason=reason) for id_, reason in reasons.items()],
-        warnings=warnings + [_AUTOMATIONS] * (bool(reasons) and sync.kind.has_opt_outs),
+        warnings=warnings + [_AUTOMATIONS] * (bool(reasons) and sync.kind.about.has_opt_outs),
     )
 
 
@@ -61,12 +65,13 @@ def restore(sync: Sync, is_alive: Liveness = lambda run_id: None) -> Restoration
 
     Each goes through the consent table again, with what Shopify says now.
     """
-    found, lost = candidates(sync), _mass_loss(sync)
-
-    def prepare(run: ActiveRun, items: Sequence[Item[Any]]) -> None:
-        _allow(sync, run, [item for item in items if not item.rejection], lost)
-
-    found.done = send_again(sync, is_alive, lambda: [missing.record_id for missing in found.records], prepare)
+    with for_a_person(sync, "retry", is_alive) as run:
+        found, lost = candidates(sync), _mass_loss(sync)
+        ids = [missing.record_id for missing in found.records]
+        for some in slices(ids):
+            read = run.attempts.call(read_by_ids, run.attempts.call(run.connect), sync.kind, some)
+            _allow(sync, run, [item for item in read.only(some) if not item.rejection], lost)
+        found.done = send_again(sync, run, ids)
     watch.after_run(sync)
     return found
 
@@ -81,6 +86,7 @@ def _allow(sync: Sync, run: ActiveRun, items: Sequence[Item[Any]], lost: Sequenc
     ids = {item.record_id for item in items}
     removals = [removal for removal in lost if removal.customer_id in ids]
     deleted = {removal.contact_id for removal in removals if removal.cause == Cause.DELETED}
+    assert isinstance(sync.kind, AboutPeople)
     people = People.load(run.connect(), [sync.kind.person_of(item.desired) for item in items])
     states = people.states()
     changed = {
@@ -93,4 +99,4 @@ def _allow(sync: Sync, run: ActiveRun, items: Sequence[Item[Any]], lost: Sequenc
         for state in changed.values():
             contacts.replace(tx, people.account_id, state)
         list_removals.drop(tx, people.account_id, removals)
-        record_table.read_again(tx, run.scope, sorted(ids), sync.clock.now())
+        amendments.send_again(tx, run.scope, sorted(ids), sync.clock.now())

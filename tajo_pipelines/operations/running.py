@@ -1,36 +1,33 @@
 """A run from start to end, in the steps that Dagster takes one by one: begin, read, write."""
 
-import logging
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain
-from uuid import uuid4
 
-from tajo_pipelines.engine import estimate, lifecycle, recovery
+from tajo_pipelines.engine import estimate, lifecycle, policies, recovery
 from tajo_pipelines.engine.budget import spent
-from tajo_pipelines.engine.delivery import deliver
-from tajo_pipelines.engine.inbox_work import InboxWork
+from tajo_pipelines.engine.delivery import Work
 from tajo_pipelines.engine.items import Chunk
+from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.engine.lease import turned_away
-from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
 from tajo_pipelines.engine.newest_first import NewestFirst
+from tajo_pipelines.engine.policies import Policy
+from tajo_pipelines.engine.queued import URGENT, Queue
 from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.recovery import Liveness
-from tajo_pipelines.engine.staged import MappedRead, StagedWork
+from tajo_pipelines.engine.staged import MappedRead, StagedRead, StagedWork, StagingGone
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import BudgetSpent, Collision, Refused, TajoError
-from tajo_pipelines.health import pause, watch
-from tajo_pipelines.operations import opt_outs, resume, second_file
-from tajo_pipelines.state import leases, runs, staging, syncs
-from tajo_pipelines.state.runs import Lane, Report, RunRecord
+from tajo_pipelines.errors import BudgetSpent, Collision, Refused
+from tajo_pipelines.health import pause
+from tajo_pipelines.operations import opt_outs, resume
+from tajo_pipelines.operations.delivering import deliver, save_settings
+from tajo_pipelines.state import leases, runs, staging
+from tajo_pipelines.state.due import Cause, Priority
+from tajo_pipelines.state.runs import Lane, Report
 
 # A scheduled run that reads no more than this reaches the newest opt-outs, and sends them first without the
 # lane.
 _SHORT_RUN_RECORDS = 250
 _SHORT_RUN_SECONDS = 60
-
-Work = Callable[[], Iterable[Chunk]]
 
 
 def require_runnable(sync: Sync) -> None:
@@ -42,67 +39,29 @@ def require_runnable(sync: Sync) -> None:
             raise turned_away(lease)
 
 
-def begin(
-    sync: Sync,
-    run_id: str,
-    lane: Lane,
-    is_alive: Liveness,
-    *,
-    readers: int = 0,
-    waits: bool = False,
-    log: logging.Logger = opt_outs.LOG,
-) -> ActiveRun:
+def begin(sync: Sync, policy: Policy, caller: Caller, *, readers: int = 0) -> ActiveRun:
     """Take the lease. A tick that is turned away delivers the waiting opt-outs, and then raises why."""
     # Recover first. A dead run counts as a failure only after that, and it may be the failure that pauses the
     # sync.
-    recovery.advance_all(sync, is_alive, actor=f"run {run_id}")
+    recovery.advance_all(sync, caller.is_alive, actor=f"run {caller.run_id}")
     pause.enforce(sync)
     save_settings(sync)
-    if lane is Lane.SCHEDULED:
-        resume.probe_if_due(sync, log)
+    if policy is policies.TICK:
+        resume.probe_if_due(sync, caller.log)
     try:
-        return lifecycle.begin(sync, run_id, lane, sync.gate, is_alive, readers=readers, waits=waits)
+        return lifecycle.begin(sync, policy, caller, sync.gate, readers=readers)
     except Refused as refusal:
         is_stopped = not isinstance(refusal, Collision)
-        if lane is Lane.SCHEDULED and (
-            done := opt_outs.run_pass(sync.host, sync.name, run_id, is_alive, is_stopped=is_stopped, log=log)
+        if policy is policies.TICK and (
+            done := opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
         ):
             done.add_to(report := Report())
             with sync.db.write() as tx:
-                runs.replace_report(tx, run_id, sync.name, report)
+                runs.replace_report(tx, caller.run_id, sync.name, report)
         raise
 
 
-def refuse_if_stopped(sync: Sync, is_alive: Liveness) -> tuple[RunRecord | None, TajoError | None] | None:
-    """Refuse a stopped sync's tick and deliver its opt-outs, without the seconds that Dagster takes to load.
-
-    None if the sync may run, or is only paused: a tick may resume a paused sync.
-    """
-    with sync.db.read() as tx:
-        published = syncs.get(tx, sync.name)
-    if not sync.refusal(replace(published, paused_at=None)):
-        return None
-    run_id = str(uuid4())
-    try:
-        begin(sync, run_id, Lane.SCHEDULED, is_alive).finish(Collision("collision", "It was just published."))
-    except TajoError as refusal:
-        with suppress(TajoError):
-            watch.after_run(sync)
-        with sync.db.read() as tx:
-            return runs.get(tx, run_id, sync.name), refusal
-    return None
-
-
-def save_settings(sync: Sync) -> None:
-    second_file.require_own([sync])
-    with sync.db.read() as tx:
-        published = syncs.get(tx, sync.name)
-    if published.digest and published.settings != sync.settings:
-        with sync.db.write() as tx:
-            syncs.change(tx, sync.name, settings=sync.settings)
-
-
-def read(source: Read, is_alive: Liveness, *, delivers: bool = True) -> None:
+def read(source: Read, *, delivers: bool = True) -> None:
     """Stage the read. A run that delivers nothing ends here, and moves no cursor."""
     run, is_on = source.run, delivers and not source.limit
     if not is_on:
@@ -110,35 +69,39 @@ def read(source: Read, is_alive: Liveness, *, delivers: bool = True) -> None:
         run.report.is_read_only, run.report.is_test_batch = not delivers, source.limit is not None
         with run.lease.write() as tx:
             runs.change(tx, run.id, run.sync.name, run.report)
-    with opt_outs.taking_turns(run, is_alive, is_on=is_on, is_last_step=False) as turns:
+    with opt_outs.taking_turns(run, is_on=is_on, is_last_step=False) as turns:
         for _ in source.stage():
             turns.is_behind |= source.records > _SHORT_RUN_RECORDS
             run.attempts.call(turns, False)
+    run.own_lease.is_between_steps = True
     if not delivers:
         _finish(run)
 
 
-def write(run: ActiveRun, mapped: MappedRead, is_alive: Liveness) -> None:
+def write(run: ActiveRun, mapped: MappedRead) -> None:
     """Deliver the read, and end the run. At its budget, a backfill fails and a tick just stops."""
     sync, staged, report = mapped.staged.sync, mapped.staged.summary, run.report
     is_scheduled, is_delivered = run.lane is Lane.SCHEDULED, True
-
-    def show_progress(settled: int) -> None:
-        sync.host.progress("Writing to Brevo", settled, report.read)
-
-    with opt_outs.taking_turns(run, is_alive, is_on=not staged.is_test_batch) as turns:
+    run.own_lease.is_between_steps = False
+    with opt_outs.taking_turns(run, is_on=not staged.is_test_batch) as turns:
         # A record may take a look-up and a write.
         is_short = (
             staged.records <= _SHORT_RUN_RECORDS and 2 * staged.estimated_writes < run.budget.requests_left
         )
         turns.is_behind |= not (staged.is_whole and is_short)
+        work = run.attempts.call(StagedWork, run, mapped)
         try:
-            work, urgent = _work_of(run, mapped)
-            deliver(run, sync.kind, work, turns, urgent=urgent, show_progress=show_progress)
+            deliver(sync, run, _with_the_queue(sync, run, work, mapped.staged), turns)
         except BudgetSpent:
             if not is_scheduled:
                 raise
-            is_delivered, turns.is_behind = False, True
+            is_delivered = work.is_delivered
+            turns.is_behind |= not is_delivered
+        except StagingGone:
+            if is_scheduled or staged.is_test_batch:
+                raise
+            _read_the_rest_again(run, mapped)
+            return
     is_caught_up = report.is_caught_up = is_delivered and staged.is_whole
     report.count_rest_as_pending()
     if is_scheduled:
@@ -152,20 +115,47 @@ def write(run: ActiveRun, mapped: MappedRead, is_alive: Liveness) -> None:
     _finish(run)
 
 
-def _work_of(run: ActiveRun, mapped: MappedRead) -> tuple[Work, Work]:
-    """A run's work, and what goes before it. A tick that is behind lets new changes overtake."""
-    sync, staged = mapped.staged.sync, mapped.staged.summary
-    work = run.attempts.call(StagedWork, run, mapped)
-    if run.lane is not Lane.SCHEDULED:
-        return work.chunks, tuple
-    named, newest = InboxWork(run, sync), NewestFirst(run, sync, run.report.witness_expected)
-    is_behind = not staged.is_whole or staged.estimated_seconds > _SHORT_RUN_SECONDS
-    # If the list is not sorted by time of change, its newest records cannot be read first.
-    can_overtake = is_behind and sync.source.sort == "UPDATED_AT"
-    return (
-        lambda: chain(work.chunks(), named.chunks()),
-        (lambda: chain(named.chunks(), newest.chunks())) if can_overtake else tuple,
+def _with_the_queue(sync: Sync, run: ActiveRun, scanned: StagedWork, staged: StagedRead) -> Work:
+    """A run's work: its read, then the queue. If the read is a backlog, all but bulk work goes first."""
+    queue, summary = Queue(run, sync), staged.summary
+    is_tick, is_behind = (
+        run.lane is Lane.SCHEDULED,
+        not summary.is_whole or summary.estimated_seconds > _SHORT_RUN_SECONDS,
     )
+    newest = NewestFirst(run, sync, run.report.witness_expected)
+    if not is_behind:
+        queue.look_later()
+
+    def chunks() -> Iterator[Chunk]:
+        yield from scanned.chunks()
+        # A backfill finishes only what its own read has queued.
+        yield from queue.chunks(causes=() if is_tick else (Cause.OPT_OUT, Cause.RELEASED))
+
+    def urgent(started: set[str]) -> Iterator[Chunk]:
+        if not (is_tick and is_behind):
+            return queue.urgent(started) if not summary.is_test_batch else iter(())
+        # If the list is not sorted by time of change, its newest records cannot be read first.
+        if sync.source.sort != "UPDATED_AT":
+            return queue.urgent(started)
+        newest.queue()
+        return queue.urgent(
+            started, URGENT if scanned.is_delivered else (*URGENT, Priority.REMOVAL, Priority.WATCH)
+        )
+
+    return Work(
+        chunks, urgent, lambda settled: sync.host.progress("Writing to Brevo", settled, run.report.read)
+    )
+
+
+def _read_the_rest_again(run: ActiveRun, mapped: MappedRead) -> None:
+    """Go on with a backfill whose staged read an erasure has purged between two of its turns."""
+    sync, report = mapped.staged.sync, run.report
+    run.log.info("The staged read is gone, so the rest is read from Shopify again.")
+    run.end_turn()
+    settled = report.outcomes.total()
+    read(Read(sync, run, Request(mapped.staged.summary.days)))
+    report.read += settled
+    write(run, replace(mapped, staged=StagedRead.find(sync, run.id)))
 
 
 def in_words(report: Report) -> str:

@@ -2,22 +2,24 @@
 
 import re
 from collections.abc import Iterable
-from contextlib import closing
+from contextlib import closing, suppress
 
 from pydantic import BaseModel
 
-from tajo_pipelines.audience.opt_outs.timing import owner_of
+from tajo_pipelines.audience.opt_outs import timing
 from tajo_pipelines.engine import recovery, siblings
-from tajo_pipelines.engine.config import Host, opt_out_scope, report_scope
+from tajo_pipelines.engine.config import Host
+from tajo_pipelines.engine.kind import list_ids
 from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.policies import scopes_of
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.errors import BadInput
+from tajo_pipelines.errors import BadInput, TajoError
 from tajo_pipelines.health import alerts
 from tajo_pipelines.kinds.registry import KINDS
 from tajo_pipelines.operations import second_file
-from tajo_pipelines.rules.environment import absolute_path, postgres_url
+from tajo_pipelines.rules.environment import STATE_FILE, absolute_path, postgres_url
 from tajo_pipelines.rules.file import SYNC_NAME, suggest
-from tajo_pipelines.state import accounts, copying, leases, sync_rows, syncs, withdrawals
+from tajo_pipelines.state import accounts, copying, leases, retirement, sync_rows, syncs
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
@@ -55,7 +57,7 @@ def copy(
         host.progress("Copying rows", done := done + rows, None)
 
     with host.db.read() as tx:
-        if not any(published.digest for published in syncs.every(tx)):
+        if not syncs.is_any_published(tx):
             cause = f"There is nothing to copy: no sync is published in {host.db.place}."
             raise BadInput(
                 "state_empty", cause, "Run this with TAJO_HOME and TAJO_DATABASE_URL as they were before."
@@ -68,6 +70,20 @@ def copy(
         return Copied(to=target.place, is_moved=move, rows=rows)
 
 
+def left_behind(host: Host) -> str | None:
+    """A warning, if state is kept in PostgreSQL and a SQLite state that has not moved lies in its home."""
+    file = host.environment.home / STATE_FILE
+    if host.environment.state_url.startswith("sqlite") or not file.is_file():
+        return None
+    with suppress(TajoError), closing(Database(f"sqlite:///{file}", host.clock)) as db, db.as_it_is() as tx:
+        if syncs.is_any_published(tx) and not retirement.get(tx):
+            return (
+                f"State is kept in PostgreSQL, and {file} is being left behind. To bring it along, unset the "
+                "database variable and run `tajo state copy --to URL --move`. If you have, move it away."
+            )
+    return None
+
+
 def rename(host: Host, old: str, new: str) -> None:
     if not re.fullmatch(SYNC_NAME, new):
         raise BadInput("bad_usage", "Name a sync with up to 64 lower-case letters, digits and underscores.")
@@ -78,7 +94,7 @@ def rename(host: Host, old: str, new: str) -> None:
             raise BadInput(
                 "name_taken", f"{new} has published state of its own, so nothing was renamed.", fix
             )
-        sync_rows.rename(tx, dict(zip(_scopes(old), _scopes(new), strict=True)))
+        sync_rows.rename(tx, dict(zip(scopes_of(old), scopes_of(new), strict=True)))
 
 
 def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
@@ -100,7 +116,7 @@ def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
         later = siblings.later_name(published, host, syncs.every(tx))
         forgotten = Forgotten(
             sync=name,
-            undelivered_opt_outs=withdrawals.backlog(tx, owner_of(published)).waiting,
+            undelivered_opt_outs=timing.waiting(tx, name).opt_outs,
             kind=kind.name,
             later_name=later,
             is_same_rule=later is not None and host.terms[later] == published.terms,
@@ -109,14 +125,14 @@ def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
         )
         if dry_run:
             return forgotten
-        former_list_ids = notes.former_list_ids | kind.list_ids(published.terms)
+        former_list_ids = notes.former_list_ids | list_ids(kind, published.terms)
         accounts.change(tx, published.account_id, former_list_ids=former_list_ids)
         # A later sync must not send these orders again. Events need no such note: a sync sends only those
         # that begin after its first tick.
         if kind.name == "orders" and sync_rows.has_written(tx, name):
             accounts.change(tx, published.account_id, unknown_sends_before=host.clock.now())
         alerts.clear_all(tx, host, name, "Its state was dropped with `tajo state forget`.")
-        sync_rows.drop(tx, _scopes(name))
+        sync_rows.drop(tx, scopes_of(name))
     host.db.scrub()
     alerts.send(host)
     return forgotten
@@ -132,10 +148,6 @@ def _url_of(typed: str) -> str:
     return f"sqlite:///{absolute_path(path)}"
 
 
-def _scopes(name: str) -> list[str]:
-    return [name, report_scope(name), opt_out_scope(name)]
-
-
 def _idle(tx: Tx, host: Host, name: str) -> Publication:
     """Lock the sync and return its publication.
 
@@ -146,7 +158,7 @@ def _idle(tx: Tx, host: Host, name: str) -> Publication:
         raise BadInput(
             "no_such_sync", f"State has no published sync named {name!r}.", suggest(name, published)
         )
-    own = {leases.lock(tx, scope).name for scope in _scopes(name)}
+    own = {leases.lock(tx, scope).name for scope in scopes_of(name)}
     if held := next((lease for lease in leases.held(tx, host.db.time(tx)) if lease.name in own), None):
         raise turned_away(held)
     return published[name]

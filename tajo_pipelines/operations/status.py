@@ -1,5 +1,6 @@
 """One sync's health, for a person or a monitor."""
 
+from collections import Counter
 from datetime import datetime
 
 from pydantic import BaseModel
@@ -9,6 +10,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import checks_of
 from tajo_pipelines.health.facts import Facts
+from tajo_pipelines.state import records
 
 
 class LastRun(BaseModel):
@@ -50,7 +52,9 @@ def status(sync: Sync) -> SyncStatus:
         failed = {check.__name__: v for check in checks_of(sync) if not (v := check(facts)).passed}
         # A sync that tajo.yaml lacks has no rule but the published one.
         terms = sync.terms if sync.name in sync.host.terms else facts.publication.terms or {}
-        last_run = None
+        last_run, outcomes = None, Counter[str]()
+        for (outcome, _), count in records.tally(tx, publication.record_scope(facts.publication)).items():
+            outcomes[outcome] += count
         if run := facts.last_counted_run:
             last_run = LastRun(**vars(run), read=run.report.read, outcomes=run.report.counts())
         return SyncStatus(
@@ -61,7 +65,7 @@ def status(sync: Sync) -> SyncStatus:
             lag_seconds=max(0, int((facts.now - facts.reached).total_seconds())) if facts.reached else None,
             lease=facts.lease.state,
             last_run=last_run,
-            records=facts.outcomes,
+            records=outcomes,
             findings=[Finding(check=n, severity=v.severity, message=v.summary) for n, v in failed.items()],
             last_success_at=next((run.finished_at for run in facts.scheduled_successes(1)), None),
             oldest_opt_out_at=facts.opt_outs.oldest_at,

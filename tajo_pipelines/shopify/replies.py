@@ -29,6 +29,10 @@ class TooDear(Stop):
     """The query costs more than Shopify allows: ask for less."""
 
 
+class InternalError(Retry):
+    """Shopify fails the whole reply, both in an outage and for one record that it cannot handle."""
+
+
 class CursorRefused(Stop):
     """Shopify calls the request bad, as it does for a page cursor that it no longer takes."""
 
@@ -128,4 +132,5 @@ def _graphql_error(body: dict[str, Any]) -> TajoError:
     # Faults in the query itself have camel-case codes, such as undefinedField.
     if codes & _FINAL_CODES or any(code[:1].islower() for code in codes):
         return Stop("shopify_refused", f"Shopify refused the query{details}.", "Run `tajo doctor`.")
-    return Retry("shopify_unavailable", f"Shopify failed{details}.", "If it lasts, see shopifystatus.com.")
+    failure = InternalError if "INTERNAL_SERVER_ERROR" in codes else Retry
+    return failure("shopify_unavailable", f"Shopify failed{details}.", "If it lasts, see shopifystatus.com.")

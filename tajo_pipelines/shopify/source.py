@@ -12,9 +12,14 @@ from pydantic.alias_generators import to_camel
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.client import ShopifyClient
-from tajo_pipelines.shopify.replies import TooDear
+from tajo_pipelines.shopify.replies import InternalError, TooDear
 
 Node = dict[str, Any]
+
+UNREADABLE = "tajoUnreadable"
+"""Marks a node that has only its id and time, because Shopify fails on the rest of it."""
+# If Shopify fails on more records of one page than this, it is an outage.
+_MOST_UNREADABLE = 10
 
 
 class Model(BaseModel):
@@ -124,8 +129,21 @@ class CountSnapshot:
 
 class Reader:
     def __init__(
-        self, client: ShopifyClient, source: Source, page_size: int, visible_since: datetime | None = None
+        self,
+        client: ShopifyClient,
+        source: Source,
+        page_size: int,
+        visible_since: datetime | None = None,
+        *,
+        marks_unreadable: bool = False,
     ) -> None:
+        """With `marks_unreadable`, a record on which Shopify fails holds up no other. See `UNREADABLE`."""
+        self._ids_only = None
+        if marks_unreadable:
+            bare = Source(source.name, source.type_name, "id updatedAt", source.scopes)
+            kept = {"other_root": source.other_root, "sort": source.sort, "always": source.always}
+            bare = replace(bare, label=f"{source.query_name}Ids", **kept)  # type: ignore[arg-type]
+            self._ids_only = Reader(client, bare, page_size, visible_since)
         self.client = client
         self.source = source
         self._page_size = page_size
@@ -157,10 +175,16 @@ class Reader:
                 if first == 1:
                     raise
                 self._page_size = first // 2
-            except Retry:
+            except Retry as error:
                 # Big pages are what time out, so the next attempt asks for less.
-                self._page_size = max(1, first // 2)
-                raise
+                self._page_size, size = max(1, first // 2), self._page_size
+                if not (self._ids_only and isinstance(error, InternalError)):
+                    raise
+                listed = self._ids_only.page(filter_, after, at_most=first, sort=sort, reverse=reverse)
+                nodes = self.by_ids([node["id"] for node in listed.nodes]).nodes if listed.nodes else []
+                if any(UNREADABLE in node for node in nodes):
+                    self._page_size = size
+                return replace(listed, nodes=nodes)
         with expecting_shape():
             connection = reply.data[self.source.root]
             info = connection["pageInfo"]
@@ -176,11 +200,21 @@ class Reader:
         """Those of up to 250 records that exist. The reply had no error, so the others are gone."""
         try:
             reply = self.client.query(self.source.by_ids_query, ids=list(ids))
-        except TooDear:
-            if len(ids) == 1:
+        except (TooDear, InternalError) as error:
+            if isinstance(error, InternalError) and self._ids_only:
+                # This raises if Shopify is not serving anything now.
+                bare = self._ids_only.by_ids(ids[:1])
+                if len(ids) == 1:
+                    return replace(
+                        bare, nodes=[node | {UNREADABLE: True} for node in bare.nodes or [{"id": ids[0]}]]
+                    )
+            elif len(ids) == 1 or isinstance(error, InternalError):
                 raise
-            first, rest = self.by_ids(ids[: len(ids) // 2]), self.by_ids(ids[len(ids) // 2 :])
-            return replace(first, nodes=first.nodes + rest.nodes)
+            first = self.by_ids(ids[: len(ids) // 2])
+            nodes = first.nodes + self.by_ids(ids[len(ids) // 2 :]).nodes
+            if sum(UNREADABLE in node for node in nodes) > _MOST_UNREADABLE:
+                raise
+            return replace(first, nodes=nodes)
         with expecting_shape():
             if len(reply.data["nodes"]) != len(ids):
                 raise Retry("shopify_bad_reply", "Shopify did not answer for every id.")
@@ -189,13 +223,15 @@ class Reader:
             nodes += self.source.find_otherwise(self, missing, reply.at)
         return Page(nodes, None, False, reply.at)
 
-    def each(self, filter_: str | None) -> Iterator[Node]:
+    def pages(self, filter_: str | None, *, reverse: bool = False) -> Iterator[Page]:
         """All that match, with no check against the count."""
-        page = self.page(filter_)
-        yield from page.nodes
+        page = self.page(filter_, reverse=reverse)
+        yield page
         while page.has_more:
-            page = self.page(filter_, page.end_cursor)
-            yield from page.nodes
+            yield (page := self.page(filter_, page.end_cursor, reverse=reverse))
+
+    def each(self, filter_: str | None, *, reverse: bool = False) -> Iterator[Node]:
+        return (node for page in self.pages(filter_, reverse=reverse) for node in page.nodes)
 
     def count(self, filter_: str | None) -> CountSnapshot:
         reply = self.client.query(

@@ -96,21 +96,17 @@ def tally(tx: Tx, scope: RecordScope) -> dict[str, Tally]:
 
 def release(
     tx: Tx, scope: RecordScope, fields: Collection[str], status: Status, long_reads: Collection[str] | None
-) -> None:
-    """Let the held absences of these fields through: those that the given reads found, or all of them."""
-    statement = table.update().where(_within(scope), _is_held, table.c.field.in_(fields))
+) -> list[str]:
+    """Let the held absences of these fields through: those that the given reads found, or all of them.
+
+    Returns their Shopify records.
+    """
+    is_freed = _within(scope) & _is_held & table.c.field.in_(fields)
     if long_reads is not None:
-        statement = statement.where(table.c.long_read.in_(long_reads))
-    tx.execute(statement.values(status=status))
-
-
-def to_read_again(tx: Tx, scope: RecordScope, after: str, held_before: datetime | None) -> list[str]:
-    """The next records that were let through and not delivered, or are held and unseen since that time."""
-    is_due = ~_is_held & ~table.c.is_delivered
-    if held_before:
-        is_due |= _is_held & (table.c.seen_at < held_before)
-    query = sa.select(table.c.whole_id).distinct().where(_within(scope), is_due, table.c.whole_id > after)
-    return list(tx.scalars(query.order_by(table.c.whole_id).limit(250)))
+        is_freed &= table.c.long_read.in_(long_reads)
+    whole_ids = list(tx.scalars(sa.select(table.c.whole_id).distinct().where(is_freed)))
+    tx.execute(table.update().where(is_freed).values(status=status))
+    return whole_ids
 
 
 def note_delivered(tx: Tx, scope: RecordScope, whole_ids: Sequence[str], now: datetime) -> None:

@@ -1,6 +1,7 @@
 """The last hour's calls to the Brevo endpoints that share one small hourly allowance."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
@@ -13,23 +14,24 @@ table = sa.Table(
     sa.Column("account_id", sa.Text, nullable=False, index=True),
     sa.Column("at", Moment, nullable=False),
     sa.Column("spender", sa.Text),
+    sa.Column("is_bulk", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 
-def spent_between(tx: Tx, account_id: str, since: datetime, now: datetime) -> list[datetime]:
+class Call(NamedTuple):
+    at: datetime
+    spender: str | None
+    """The kind of sync that made it."""
+    is_bulk: bool
+
+
+def spent_between(tx: Tx, account_id: str, since: datetime, now: datetime) -> list[Call]:
     """Oldest first. Forgets earlier calls, and those from before the clock was set back."""
     is_outside = (table.c.at <= since) | (table.c.at > now + timedelta(minutes=1))
     tx.execute(table.delete().where(table.c.account_id == account_id, is_outside))
-    return list(
-        tx.scalars(sa.select(table.c.at).where(table.c.account_id == account_id).order_by(table.c.at))
-    )
+    query = sa.select(*list(table.c)[2:]).where(table.c.account_id == account_id).order_by(table.c.at)
+    return [Call(*row) for row in tx.execute(query)]
 
 
-def spent_by(tx: Tx, account_id: str, spender: str) -> int:
-    """How many of the calls that are still remembered were made for this kind of sync."""
-    is_theirs = (table.c.account_id == account_id) & (table.c.spender == spender)
-    return tx.scalar(sa.select(sa.func.count()).where(is_theirs)) or 0
-
-
-def spend(tx: Tx, account_id: str, spender: str, at: datetime) -> None:
-    tx.execute(table.insert(), {"account_id": account_id, "spender": spender, "at": at})
+def spend(tx: Tx, account_id: str, call: Call) -> None:
+    tx.execute(table.insert(), {"account_id": account_id, **call._asdict()})

@@ -1,4 +1,4 @@
-"""Which Brevo account each API key opens, cached because asking spends the hourly allowance."""
+"""What the hourly allowance has proved of a Brevo account, and when: the keys that open it, its currency."""
 
 from datetime import datetime
 

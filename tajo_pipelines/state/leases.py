@@ -35,6 +35,8 @@ table = sa.Table(
     sa.Column("heartbeat_at", Moment),
     sa.Column("quarantined_until", Moment),
     sa.Column("last_batch", sa.Text),
+    sa.Column("wanted_by", sa.Text),
+    sa.Column("wanted_until", Moment),
 )
 
 
@@ -48,6 +50,12 @@ class Lease:
     heartbeat_at: datetime | None = None
     quarantined_until: datetime | None = None
     last_batch: str | None = None
+    wanted_by: str | None = None
+    """A run that is waiting for it. It says so again and again, so that its death frees the place."""
+    wanted_until: datetime | None = None
+
+    def is_wanted(self, now: datetime, *, unless_by: str | None = None) -> bool:
+        return self.wanted_until is not None and self.wanted_until > now and self.wanted_by != unless_by
 
 
 def get(tx: Tx, name: str) -> Lease:

@@ -1,4 +1,4 @@
-"""Record state: the newest version seen of each record, and what became of it. Kept for good."""
+"""Record state: the newest version seen of each record, and what became of it."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
+from tajo_pipelines.state.schema import Moment, Tx, metadata, slices
 
 OVERWRITTEN = ""
 """In place of a confirmed payload: something else may have been written since."""
@@ -22,10 +22,8 @@ class Outcome(StrEnum):
     PENDING = "pending"
 
 
-def _index_where_set(column: str) -> sa.Index:
-    is_set = sa.text(f"{column} IS NOT NULL")
-    return sa.Index(None, "sync", column, sqlite_where=is_set, postgresql_where=is_set)
-
+_IS_REJECTED = sa.text("outcome = 'rejected'")
+_IS_PART = sa.text("part_of IS NOT NULL")
 
 table = sa.Table(
     "tajo_records",
@@ -48,9 +46,9 @@ table = sa.Table(
     sa.Column("waiting_since", Moment),
     sa.Column("counted_as", sa.Text),
     sa.Column("part_of", sa.Text),
-    sa.Column("look_again_at", Moment),
     sa.Column("fields", sa.Text),
-    *map(_index_where_set, ("waiting_since", "part_of", "look_again_at")),
+    sa.Index(None, "sync", "part_of", sqlite_where=_IS_PART, postgresql_where=_IS_PART),
+    sa.Index(None, "sync", "pair", "outcome", sqlite_where=_IS_REJECTED, postgresql_where=_IS_REJECTED),
 )
 _columns = sa.select(*list(table.c)[2:])
 
@@ -82,12 +80,11 @@ class RecordState(NamedTuple):
     content_hash: str | None = None
     """The same for `Item.content_hash`."""
     waiting_since: datetime | None = None
-    """When a run first put it off. Until it is settled, each scheduled run reads it again by id."""
+    """When a run first put it off, until it is settled."""
     counted_as: str | None = None
     """The label under which this version stands in its day's totals."""
     part_of: str | None = None
     """For a variant or an event: the Shopify record that it comes from."""
-    look_again_at: datetime | None = None
     fields: str | None = None
     """The `Item.fields` that Brevo may hold, separated by spaces."""
 
@@ -116,25 +113,6 @@ def parts_of(tx: Tx, scope: RecordScope, record_ids: Sequence[str]) -> list[Reco
     ]
 
 
-def save(tx: Tx, scope: RecordScope, states: Sequence[RecordState]) -> None:
-    upsert(tx, table, [{"sync": scope.sync, "pair": scope.pair, **state._asdict()} for state in states])
-
-
-def change(tx: Tx, scope: RecordScope, record_ids: Sequence[str], **columns: object) -> None:
-    for ids in slices(record_ids):
-        tx.execute(table.update().where(within(scope), table.c.record_id.in_(ids)).values(**columns))
-
-
-def read_again(tx: Tx, scope: RecordScope, record_ids: Sequence[str], now: datetime) -> None:
-    """Have the next scheduled run read these by id, and plan them even if they have not changed."""
-    change(tx, scope, record_ids, settled_hash=None, confirmed_hash=OVERWRITTEN, waiting_since=now)
-
-
-def unsettle(tx: Tx, scope: RecordScope, reason: str) -> None:
-    """Have the records with this reason planned again, whenever they are next read."""
-    tx.execute(table.update().where(within(scope), table.c.reason == reason).values(settled_hash=""))
-
-
 def page(
     tx: Tx, scope: RecordScope, *, after: str = "", outcome: str | None = None, reason: str | None = None
 ) -> list[RecordState]:
@@ -146,24 +124,19 @@ def page(
     return [RecordState(*row) for row in tx.execute(query.order_by(table.c.record_id).limit(1_000))]
 
 
-def waiting(tx: Tx, scope: RecordScope, limit: int) -> list[str]:
-    """Newest first, so that records which are stuck do not crowd out the rest."""
-    query = sa.select(table.c.record_id).where(within(scope), table.c.waiting_since.is_not(None))
-    return list(tx.scalars(query.order_by(table.c.waiting_since.desc()).limit(limit)))
+def rejected_within(scope: RecordScope) -> sa.ColumnElement[bool]:
+    """Written so that both databases use the index of rejected records."""
+    return sa.and_(within(scope), _IS_REJECTED)
 
 
-def due_for_a_look(tx: Tx, scope: RecordScope, now: datetime, limit: int) -> list[str]:
-    """Longest due first, so that all get their turn."""
-    query = sa.select(table.c.record_id).where(within(scope), table.c.look_again_at <= now)
-    return list(tx.scalars(query.order_by(table.c.look_again_at).limit(limit)))
+def count_rejected(tx: Tx, scope: RecordScope) -> int:
+    return tx.scalar(sa.select(sa.func.count()).select_from(table).where(rejected_within(scope))) or 0
 
 
-def oldest_wait(tx: Tx, scope: RecordScope, reason: str) -> datetime | None:
-    is_waiting = table.c.waiting_since.is_not(None) & (table.c.reason == reason)
-    oldest: datetime | None = tx.scalar(
-        sa.select(sa.func.min(table.c.waiting_since)).where(within(scope), is_waiting)
-    )
-    return oldest
+def count_up_to(tx: Tx, scope: RecordScope, most: int, outcomes: Sequence[Outcome] = tuple(Outcome)) -> int:
+    """Count the records with these outcomes. It stops at `most`, so that a long history costs no more."""
+    some = sa.select(table.c.record_id).where(within(scope), table.c.outcome.in_(outcomes)).limit(most)
+    return tx.scalar(sa.select(sa.func.count()).select_from(some.subquery())) or 0
 
 
 def count_with_field(tx: Tx, scope: RecordScope, field: str) -> int:

@@ -21,11 +21,7 @@ class Lane(StrEnum):
     """Sweeps, retries and erasures: work that follows no cursor."""
     OPT_OUTS = "opt_outs"
     WEBHOOKS = "webhooks"
-
-    @property
-    def is_live(self) -> bool:
-        """Whether its runs may send live orders and events, which start automations."""
-        return self in (Lane.SCHEDULED, Lane.WEBHOOKS)
+    """Runs that the queue starts between ticks."""
 
 
 class Status(StrEnum):

@@ -1,11 +1,11 @@
 """The records that the current sweep has compared, and what it found wrong with them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 import sqlalchemy as sa
 
-from tajo_pipelines.state import records
+from tajo_pipelines.state import due, records
 from tajo_pipelines.state.records import Outcome, RecordScope, RecordState
 from tajo_pipelines.state.schema import Tx, metadata, slices, upsert
 
@@ -19,9 +19,9 @@ table = sa.Table(
 )
 
 
-def note(tx: Tx, scope: str, differences: Mapping[str, str | None], repaired: Collection[str] = ()) -> None:
+def note(tx: Tx, scope: str, differences: Mapping[str, str | None]) -> None:
     rows = [
-        {"scope": scope, "record_id": id_, "difference": difference, "is_repaired": id_ in repaired}
+        {"scope": scope, "record_id": id_, "difference": difference, "is_repaired": False}
         for id_, difference in differences.items()
     ]
     upsert(tx, table, rows)
@@ -56,33 +56,33 @@ def oldest_unconfirmed(tx: Tx, record_scope: RecordScope) -> datetime | None:
     return datetime.fromisoformat(receipt.split()[0]) if receipt else None
 
 
-def with_difference(
-    tx: Tx, scope: str, difference: str, after: str = "", limit: int = 1_000
-) -> dict[str, bool]:
-    """The next records with this difference, and whether each is repaired."""
-    query = sa.select(table.c.record_id, table.c.is_repaired).where(
-        table.c.scope == scope, table.c.difference == difference, table.c.record_id > after
+def examples(tx: Tx, scope: str, difference: str, limit: int) -> list[str]:
+    query = sa.select(table.c.record_id).where(table.c.scope == scope, table.c.difference == difference)
+    return list(tx.scalars(query.order_by(table.c.record_id).limit(limit)))
+
+
+def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int, int]]:
+    """For each kind of difference, how many were found, how many are repaired, and how many are queued."""
+    is_queued = sa.exists().where(
+        due.table.c.sync == scope,
+        due.table.c.cause.in_((due.Cause.GONE, due.Cause.REPAIR)),
+        due.table.c.record_id == table.c.record_id,
     )
-    return {
-        row.record_id: row.is_repaired for row in tx.execute(query.order_by(table.c.record_id).limit(limit))
-    }
-
-
-def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int]]:
-    """For each kind of difference, how many were found and how many repaired."""
-    repaired = sa.func.sum(sa.case((table.c.is_repaired, 1), else_=0))
-    query = sa.select(table.c.difference, sa.func.count(), repaired).where(
+    counts = (
+        sa.func.count(sa.case((each, 1))) for each in (table.c.is_repaired, ~table.c.is_repaired & is_queued)
+    )
+    query = sa.select(table.c.difference, sa.func.count(), *counts).where(
         table.c.scope == scope, table.c.difference.is_not(None)
     )
-    return {name: (found, fixed) for name, found, fixed in tx.execute(query.group_by(table.c.difference))}
+    return {name: (a, b, c) for name, a, b, c in tx.execute(query.group_by(table.c.difference))}
 
 
-def clear(tx: Tx, scope: str) -> None:
-    tx.execute(table.delete().where(table.c.scope == scope))
+def clear(tx: Tx, scope: str, *, keep_differences: bool = False) -> None:
+    statement = table.delete().where(table.c.scope == scope)
+    tx.execute(statement.where(table.c.difference.is_(None)) if keep_differences else statement)
 
 
-def note_unrepaired(tx: Tx, scope: str, record_ids: Sequence[str]) -> None:
+def note_repairs(tx: Tx, scope: str, record_ids: Sequence[str], *, is_repaired: bool) -> None:
+    statement = table.update().where(table.c.scope == scope).values(is_repaired=is_repaired)
     for ids in slices(record_ids):
-        tx.execute(
-            table.update().where(table.c.scope == scope, table.c.record_id.in_(ids)).values(is_repaired=False)
-        )
+        tx.execute(statement.where(table.c.record_id.in_(ids)))

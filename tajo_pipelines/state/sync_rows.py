@@ -10,7 +10,7 @@ from tajo_pipelines.state import (
     conditions,
     cursors,
     directory,
-    inbox,
+    due,
     leases,
     ledger,
     read_back,
@@ -29,7 +29,7 @@ from tajo_pipelines.state.schema import Tx
 NAME_COLUMNS = (
     *(
         module.table.c.sync
-        for module in (syncs, absences, conditions, cursors, inbox, ledger, records, runs, staging, totals)
+        for module in (syncs, absences, conditions, cursors, due, ledger, records, runs, staging, totals)
     ),
     *(module.table.c.scope for module in (bookmarks, directory, read_back, sweep_results)),
     trail.table.c.lease,
@@ -39,7 +39,7 @@ NAME_COLUMNS = (
 
 def sizes(tx: Tx, name: str) -> dict[str, int]:
     """How many records, runs and waiting erasures state has under the name."""
-    erasures = (inbox.table.c.sync == name) & (inbox.table.c.task == inbox.Task.ERASE)
+    erasures = (due.table.c.sync == name) & (due.table.c.cause == due.Cause.ERASURE)
     rows = {"records": records.table.c.sync == name, "runs": runs.table.c.sync == name, "erasures": erasures}
     return {
         what: tx.execute(sa.select(sa.func.count()).where(is_one)).scalar_one()
@@ -69,7 +69,6 @@ def drop(tx: Tx, names: Sequence[str]) -> None:
     for column in NAME_COLUMNS:
         tx.execute(column.table.delete().where(column.in_(names)))
     for name in names:
-        withdrawals.stop_waiting(tx, name)
         _free_lease(tx, name)
 
 

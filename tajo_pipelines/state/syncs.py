@@ -69,6 +69,10 @@ def every(tx: Tx) -> list[Publication]:
     return [Publication(*row) for row in tx.execute(table.select().order_by(table.c.sync))]
 
 
+def is_any_published(tx: Tx) -> bool:
+    return bool(tx.scalar(sa.select(sa.exists().where(table.c.digest.is_not(None)))))
+
+
 def on_account(tx: Tx, account_id: str) -> list[Publication]:
     query = table.select().where(table.c.account_id == account_id).order_by(table.c.sync)
     return [Publication(*row) for row in tx.execute(query)]

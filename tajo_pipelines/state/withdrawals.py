@@ -1,14 +1,14 @@
-"""What the opt-out lane has seen in Shopify: who has no consent, and whose block is still to be delivered."""
+"""What the opt-out lane has seen in Shopify: who has no consent, and since when."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from tajo_pipelines.state import records
-from tajo_pipelines.state.records import Outcome, RecordScope
-from tajo_pipelines.state.schema import Moment, Tx, insert_missing, metadata, slices, upsert
+from tajo_pipelines.state.records import RecordScope
+from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
 
 table = sa.Table(
     "tajo_withdrawals",
@@ -19,11 +19,8 @@ table = sa.Table(
     # When Shopify last showed no consent on each channel. Data that was read before then grants nothing.
     sa.Column("email_at", Moment),
     sa.Column("sms_at", Moment),
-    sa.Column("waiting_since", Moment),
-    sa.Column("refusal", sa.Text),
     # When the sync had read the rejected record that the lane last took over.
     sa.Column("taken_over_at", Moment),
-    sa.Index(None, "sync", "waiting_since"),
 )
 _times = sa.select(table.c.customer_id, table.c.email_at, table.c.sms_at).where(
     table.c.account_id == sa.bindparam("account_id"),
@@ -36,12 +33,6 @@ class Owner(NamedTuple):
 
     account_id: str
     sync: str
-
-
-class Backlog(NamedTuple):
-    waiting: int
-    refused: int
-    oldest_at: datetime | None
 
 
 def _of(owner: Owner) -> sa.ColumnElement[bool]:
@@ -68,61 +59,22 @@ def times(tx: Tx, account_id: str, customer_ids: Sequence[str]) -> dict[str, dic
     return found
 
 
-def start_waiting(tx: Tx, owner: Owner, customer_ids: Sequence[str], now: datetime) -> None:
-    insert_missing(tx, table, [_row(owner, id_) for id_ in customer_ids])
-    statement = table.update().where(_of(owner), table.c.waiting_since.is_(None)).values(waiting_since=now)
-    for ids in slices(customer_ids):
-        tx.execute(statement.where(table.c.customer_id.in_(ids)))
-
-
-def end_waiting(tx: Tx, owner: Owner, customer_ids: Sequence[str]) -> None:
-    statement = table.update().where(_of(owner)).values(waiting_since=None, refusal=None)
-    for ids in slices(customer_ids):
-        tx.execute(statement.where(table.c.customer_id.in_(ids)))
-
-
-def note_refusals(tx: Tx, owner: Owner, codes: Mapping[str, str | None]) -> None:
-    upsert(tx, table, [_row(owner, id_, refusal=code) for id_, code in codes.items()])
-
-
-def waiting(tx: Tx, owner: Owner) -> list[str]:
-    """Newest first and refused ones last, so that a fresh opt-out never queues behind old ones."""
-    query = sa.select(table.c.customer_id).where(_of(owner), table.c.waiting_since.is_not(None))
-    order = (table.c.refusal.is_not(None), table.c.waiting_since.desc(), table.c.customer_id)
-    return list(tx.scalars(query.order_by(*order)))
-
-
-def backlog(tx: Tx, owner: Owner) -> Backlog:
-    oldest = sa.func.min(table.c.waiting_since)
-    query = sa.select(sa.func.count(), sa.func.count(table.c.refusal), oldest)
-    return Backlog(*tx.execute(query.where(_of(owner), table.c.waiting_since.is_not(None))).one())
-
-
 def rejected_by_sync(tx: Tx, owner: Owner, scope: RecordScope) -> list[records.RecordState]:
     """The sync's rejected records that the lane has not taken over. Each may hold an undelivered opt-out."""
     known = records.table.c
     is_taken = sa.exists().where(
         _of(owner), table.c.customer_id == known.record_id, table.c.taken_over_at >= known.read_at
     )
-    query = sa.select(*list(known)[2:]).where(
-        records.within(scope), known.outcome == Outcome.REJECTED, ~is_taken
-    )
+    query = sa.select(*list(known)[2:]).where(records.rejected_within(scope), ~is_taken)
     return [records.RecordState(*row) for row in tx.execute(query)]
 
 
-def take_over(tx: Tx, owner: Owner, rejected: Sequence[records.RecordState], now: datetime) -> None:
+def take_over(tx: Tx, owner: Owner, rejected: Sequence[records.RecordState]) -> None:
     upsert(tx, table, [_row(owner, state.record_id, taken_over_at=state.read_at) for state in rejected])
-    start_waiting(tx, owner, [state.record_id for state in rejected], now)
-    note_refusals(tx, owner, {state.record_id: state.reason for state in rejected if state.is_withdrawal})
 
 
 def clear(tx: Tx, sync: str) -> None:
     tx.execute(table.delete().where(table.c.sync == sync))
-
-
-def stop_waiting(tx: Tx, sync: str) -> None:
-    """Stop listing the sync's opt-outs as waiting. Their times stay, so older data cannot undo them."""
-    tx.execute(table.update().where(table.c.sync == sync).values(waiting_since=None, refusal=None))
 
 
 def rename(tx: Tx, old: str, new: str) -> None:

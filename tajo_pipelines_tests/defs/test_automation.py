@@ -13,7 +13,6 @@ from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.operations import reconcile, running
 from tajo_pipelines.sandbox.faults import Status
-from tajo_pipelines.state.runs import Lane
 
 from ..engine.support import missing
 from ..health.failing import fail_runs
@@ -61,7 +60,7 @@ def test_the_schedule_launches_only_a_published_sync_that_is_not_paused(world, s
 
 def test_the_schedule_skips_its_tick_while_a_backfill_is_at_work(world, schedule):
     world.publish()
-    backfill = running.begin(world.sync(), "backfill", Lane.MANUAL, world.is_alive)
+    backfill = world.hold(CONTACTS, "backfill")
     assert "A backfill is at work" in schedule("sync_acme_contacts").skip_message
 
     backfill.finish()
@@ -136,7 +135,7 @@ def started_run(world, instance):
 def test_the_lease_sensor_recovers_an_expired_lease_and_fails_its_run(world, instance, sense):
     world.publish()
     run_id = started_run(world, instance)
-    running.begin(world.sync(), run_id, Lane.SCHEDULED, world.is_alive)
+    world.hold(CONTACTS, run_id)
     world.clock.advance(minutes=10)
     assert not sense("stale_leases")[CONTACTS, "lease_sound"].passed
     assert not instance.get_run_by_id(run_id).is_finished
@@ -160,7 +159,7 @@ def test_the_lease_sensor_fails_a_run_that_died_before_taking_the_lease(world, i
 def test_a_run_that_dagster_knows_is_dead_is_recovered_before_its_lease_expires(world, instance, sense):
     world.publish()
     run_id = started_run(world, instance)
-    running.begin(world.sync(), run_id, Lane.SCHEDULED, world.is_alive)
+    world.hold(CONTACTS, run_id)
     instance.report_run_failed(instance.get_run_by_id(run_id))
 
     sense("stale_leases")
@@ -171,7 +170,7 @@ def test_a_run_that_dagster_knows_is_dead_is_recovered_before_its_lease_expires(
 def test_the_lease_sensor_recovers_a_killed_sweep_that_only_reported(world, instance, sense):
     world.publish()
     run_id = started_run(world, instance)
-    reconcile.begin(world.sync(), f"{run_id}:sweep", world.is_alive, repair=False)
+    reconcile.begin(world.sync(), world.caller(f"{run_id}:sweep"), repair=False)
     world.clock.advance(minutes=16)
 
     sense("stale_leases")

@@ -8,9 +8,7 @@ from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.engine.lanes import Request
 from tajo_pipelines.health.activity import rule_published
 from tajo_pipelines.health.watch import watch
-from tajo_pipelines.operations import running
 from tajo_pipelines.sandbox.faults import BlankPage, Status
-from tajo_pipelines.state.runs import Lane
 
 from ..engine.support import missing, nth_write, once
 from ..orders.shopping import fired
@@ -105,7 +103,7 @@ def test_a_re_execution_of_a_daemon_tick_is_a_persons():
 
 def test_on_a_held_lease_a_tick_is_skipped_and_a_backfill_fails(world, instance):
     world.publish()
-    running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)
+    world.hold(CONTACTS, "holder")
 
     skipped, no_error = launch.tick(world.sync())
     _, error = launch.backfill(world.sync(), Request((world.days[0], world.days[5])))
@@ -126,7 +124,7 @@ def test_the_brevo_asset_alone_reads_its_days_and_delivers_them(world, instance)
 @pytest.mark.parametrize(("ends_after", "is_delivered"), [(100, True), (3_600, False)])
 def test_a_backfill_waits_a_bounded_time_for_a_tick_to_end(world, ends_after, is_delivered):
     world.publish()
-    tick, began_at = running.begin(world.sync(), "tick", Lane.SCHEDULED, world.is_alive), world.clock.now()
+    tick, began_at = world.hold(CONTACTS, "tick"), world.clock.now()
 
     def sleep(seconds):
         world.clock.advance(seconds=seconds)
@@ -205,7 +203,7 @@ def test_one_run_can_hold_every_sync_and_sweep(world, instance):
 
 def test_checks_alone_take_no_lease_and_make_no_call(world, instance):
     world.publish()
-    running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)
+    world.hold(CONTACTS, "holder")
     only_checks = dg.define_asset_job("checks", dg.AssetSelection.checks(dg.AssetCheckKey(TARGET, "fresh")))
     definitions = dg.Definitions.merge(definitions_of(world.load), dg.Definitions(jobs=[only_checks]))
 

@@ -5,12 +5,10 @@ import pytest
 
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.errors import Collision, LeaseLost
-from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.sandbox.faults import Status
 from tajo_pipelines.state import leases
-from tajo_pipelines.state.runs import Lane
 
 from ..live import LiveWorld
 from ..state.racing import race
@@ -32,7 +30,7 @@ def test_a_second_run_on_a_held_lease_ends_at_once_and_another_sync_is_not_held_
     world = each_world
     start_with_backlog(world, CONTACTS, 2)
     world.publish(ORDERS)
-    with closing(running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)) as holder:
+    with closing(world.hold(CONTACTS, "holder")) as holder:
         world.clock.sleeps.clear()
 
         for second in (world.backfill, lambda: world.tick(after_minutes=0)):
@@ -57,7 +55,7 @@ def test_heartbeats_keep_the_lease_through_a_run_that_is_far_longer_than_it(each
 
     def challenge(_call):
         with pytest.raises(Collision):
-            HeldLease.acquire(world.sync(), CONTACTS, "challenger", world.is_alive)
+            HeldLease(world.sync(), CONTACTS, "challenger").acquire(world.is_alive)
 
     world.sandbox.on_call = challenge
     world.backfill()
@@ -90,7 +88,7 @@ def test_a_run_that_wakes_after_another_took_over_changes_no_state_and_calls_bre
                 world.shop.update_order(id_, financial_status="REFUNDED")
         world.tick(name, after_minutes=16)
         # Its successor holds the lease, so that only the token tells the two apart.
-        HeldLease.acquire(world.sync(name), name, "third", world.is_alive)
+        HeldLease(world.sync(name), name, "third").acquire(world.is_alive)
         left_by_successor.extend((dump(world), world.sandbox.calls("brevo")))
 
     once(world, MOMENTS[moment](world, name), freeze)
@@ -143,13 +141,13 @@ def test_a_run_that_wakes_past_both_its_budget_and_its_lease_changes_no_state(wo
 
 def test_a_later_step_rejoins_only_its_own_lease(each_world):
     sync = each_world.sync()
-    HeldLease.acquire(sync, CONTACTS, "first", each_world.is_alive)
-    HeldLease.rejoin(sync, "first").check()
+    HeldLease(sync, CONTACTS, "first").acquire(each_world.is_alive)
+    HeldLease(sync, CONTACTS, "first").rejoin().check()
     each_world.clock.advance(minutes=16)
-    HeldLease.acquire(sync, CONTACTS, "second", each_world.is_alive)
+    HeldLease(sync, CONTACTS, "second").acquire(each_world.is_alive)
 
     with pytest.raises(LeaseLost):
-        HeldLease.rejoin(sync, "first")
+        HeldLease(sync, CONTACTS, "first").rejoin()
 
 
 def contend(number, wait_for_all, config, variables):
@@ -158,7 +156,7 @@ def contend(number, wait_for_all, config, variables):
     for name in ("new", "released", "stale"):
         wait_for_all()
         try:
-            HeldLease.acquire(sync, name, f"racer-{number}", lambda run_id: run_id != "dead")
+            HeldLease(sync, name, f"racer-{number}").acquire(lambda run_id: run_id != "dead")
             wins.append(name)
         except Collision:
             pass
@@ -168,8 +166,8 @@ def contend(number, wait_for_all, config, variables):
 @pytest.mark.slow
 def test_sixteen_processes_racing_for_a_lease_give_one_winner(tmp_path, database_url):
     with LiveWorld.serving(tmp_path, database_url) as world:
-        HeldLease.acquire(world.sync(), "stale", "dead", world.is_alive)
-        released = HeldLease.acquire(world.sync(), "released", "earlier", world.is_alive)
+        HeldLease(world.sync(), "stale", "dead").acquire(world.is_alive)
+        released = HeldLease(world.sync(), "released", "earlier").acquire(world.is_alive)
         with released.write() as tx:
             released.release(tx)
 

@@ -7,7 +7,7 @@ import pytest
 from tajo_pipelines.brevo import account
 from tajo_pipelines.defs import launch
 from tajo_pipelines.engine.items import Forecast, Item, Result, payload_hash
-from tajo_pipelines.engine.kind import Column, Kind
+from tajo_pipelines.engine.kind import Column, Description, Kind
 from tajo_pipelines.engine.reason_messages import ReasonMessage
 from tajo_pipelines.engine.sweep import MISSING
 from tajo_pipelines.engine.writer import Answer, Plan, Write
@@ -30,7 +30,7 @@ class LanguagesWriter:
     def __init__(self, brevo):
         self._brevo = brevo
 
-    def plan(self, todo, room):
+    def plan(self, todo, size):
         return Plan(writes=[Write([delivery], "create") for delivery in todo])
 
     def send(self, write):
@@ -42,10 +42,12 @@ class LanguagesWriter:
 class Languages(Kind):
     name = "languages"
     rule_type = LanguagesRule
-    source_columns = (Column("id", "text", "Shopify's global id"),)
-    sends_history = True
-    automation_warning = "It fires no automation."
-    reasons = {"english": ReasonMessage("English needs no attribute.")}  # noqa: RUF012
+    about = Description(
+        source_columns=(Column("id", "text", "Shopify's global id"),),
+        sends_history=True,
+        automation_warning="It fires no automation.",
+        reasons={"english": ReasonMessage("English needs no attribute.")},
+    )
 
     def __init__(self):
         self.mapped = []
@@ -64,26 +66,30 @@ class Languages(Kind):
     def target_columns(self, rule):
         return (Column("name", "text", "The attribute"),)
 
-    def writer(self, rule, context):
-        return LanguagesWriter(context.connection.brevo)
+    def writers(self, rule, context):
+        return {"": LanguagesWriter(context.connection.brevo)}
 
     def seconds_to_write(self, rule, connection, node, *, in_bulk):
         return 0.1
 
-    def forecaster(self, rule, connection):
+    def deciders(self, rule, connection):
         held = account.attribute_types(connection.brevo)
-        return lambda items, read_at: [
-            Forecast("filtered", item.filtered)
-            if item.filtered
-            else Forecast("unchanged" if item.desired in held else "send")
-            for item in items
-        ]
+
+        def decide(item):
+            if item.filtered:
+                return Forecast("filtered", item.filtered)
+            return Forecast("unchanged" if item.desired in held else "send")
+
+        return {"": lambda items, read_at: list(map(decide, items))}
 
     def sweep(self, rule, sweep):
-        held = account.attribute_types(sweep.connection.brevo)
-        for items, read_at in sweep.walk(None, "ID"):
-            lost = [item for item in items if not item.filtered and item.desired not in held]
-            yield sweep.repair({item.record_id: MISSING for item in lost}, lost, read_at)
+        def compare():
+            held = account.attribute_types(sweep.connection.brevo)
+            for items, _ in sweep.walk(None, "ID"):
+                lost = [item.record_id for item in items if not item.filtered and item.desired not in held]
+                sweep.found(dict.fromkeys(lost, MISSING), lost)
+
+        return {"compare": compare}
 
 
 @pytest.fixture

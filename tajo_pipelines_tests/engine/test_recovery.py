@@ -29,7 +29,7 @@ def path(case):
 
 
 def hold(world, owner="holder"):
-    return HeldLease.acquire(world.sync(), CONTACTS, owner, world.is_alive)
+    return HeldLease(world.sync(), CONTACTS, owner).acquire(world.is_alive)
 
 
 def move_to_another_account(world):

@@ -7,9 +7,8 @@ import pytest
 from tajo_pipelines.errors import BudgetSpent, Stop, Unreadable
 from tajo_pipelines.health import alerts, pause
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import recover, running
+from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox.faults import BlankPage, Status
-from tajo_pipelines.state.runs import Lane
 
 from ..world import CONTACTS, ORDERS, Crash
 from .failing import fail_runs
@@ -73,7 +72,7 @@ def test_read_complete_shows_the_count_against_what_was_listed(world, ada):
 
 
 def test_counts_add_up_fails_when_a_run_loses_track_of_a_record(world, ada):
-    run = running.begin(world.sync(), "careless", Lane.MANUAL, world.is_alive)
+    run = world.hold(CONTACTS, "careless")
     run.report.read, run.report.outcomes["delivered"], run.report.witness = 3, 2, "agreed"
     run.finish()
 
@@ -257,7 +256,7 @@ def test_delivering_warns_after_three_intervals_with_no_run_and_names_a_backfill
     world.clock.advance(minutes=50)
     assert failing(world)["delivering"].severity == "warning"
 
-    running.begin(world.sync(), "backfill", Lane.MANUAL, world.is_alive)
+    world.hold(CONTACTS, "backfill")
 
     assert "for a backfill" in failing(world)["delivering"].actual
 

@@ -2,10 +2,8 @@ import pytest
 
 from tajo_pipelines.errors import Collision, Refused
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import running
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.sandbox.faults import Status
-from tajo_pipelines.state.runs import Lane
 
 from ..world import CONTACTS, ORDERS, Crash
 from .failing import fail_runs
@@ -45,7 +43,7 @@ def test_one_success_resets_the_count(world):
 def test_collisions_and_refusals_count_neither_way(world):
     world.publish()
     fail_runs(world, 4)
-    holder = running.begin(world.sync(), "holder", Lane.MANUAL, world.is_alive)
+    holder = world.hold(CONTACTS, "holder")
     with pytest.raises(Collision):
         world.tick(after_minutes=0)
     holder.finish(KeyboardInterrupt())

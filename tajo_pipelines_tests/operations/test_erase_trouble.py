@@ -2,11 +2,10 @@ import pytest
 
 from tajo_pipelines.errors import BadInput, Stop
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import recover, running
+from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox.faults import LostReply, Status
 from tajo_pipelines.shopify.ids import short_id
 from tajo_pipelines.state import contacts, directory, ledger, staging, syncs
-from tajo_pipelines.state.runs import Lane
 
 from ..world import CONTACTS, ORDERS, Crash
 from .erasing import ADA, BRAM, erased, start
@@ -112,7 +111,7 @@ def test_an_erasure_that_freezes_during_its_delete_waits_for_a_person(world):
 
 def test_nothing_is_deleted_while_a_run_holds_a_lease(world):
     start(world)
-    run = running.begin(world.sync(ORDERS), "busy", Lane.MANUAL, world.is_alive)
+    run = world.hold(ORDERS, "busy")
     assert "Run busy holds the lease" in erased(world).unfinished[0]
     assert ADA in contacts_of(world)
     run.finish()
@@ -167,7 +166,7 @@ def test_a_person_is_erased_in_every_shop_and_one_shops_trouble_holds_up_no_othe
 def test_a_run_in_a_shop_that_never_knew_the_person_is_not_in_the_way(world):
     start(world)
     second_shop(world)
-    run = running.begin(world.sync("other"), "busy", Lane.MANUAL, world.is_alive)
+    run = world.hold("other", "busy")
     assert erased(world).unfinished == []
     run.finish()
 

@@ -2,7 +2,7 @@
 
 import random
 
-from tajo_pipelines.operations import webhook_runs
+from tajo_pipelines.operations import queue_runs
 
 from ..world import CONTACTS, ORDERS
 
@@ -38,4 +38,4 @@ class Post:
                 assert world.announce(rng.choice(_TOPICS), id_) == 200
                 assert world.announce("customers/delete", id_, secret="forged") == 401
         del self._on_the_way[:arriving]
-        return [name for name in (CONTACTS, ORDERS) if arriving and webhook_runs.is_due(world.sync(name))]
+        return [name for name in (CONTACTS, ORDERS) if arriving and queue_runs.is_due(world.sync(name))]

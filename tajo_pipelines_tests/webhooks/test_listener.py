@@ -5,7 +5,7 @@ import tomllib
 import httpx
 import pytest
 
-from tajo_pipelines.operations import webhook_runs
+from tajo_pipelines.operations import queue_runs
 from tajo_pipelines.operations.listener import MAX_BODY_BYTES
 from tajo_pipelines.sandbox import webhook
 
@@ -30,7 +30,7 @@ def post(world, sent, **headers):
 
 
 def stored(world):
-    return [row[:3] for row in dump(world)["tajo_inbox"]]
+    return [row[:3] for row in dump(world)["tajo_due"]]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,7 @@ def test_what_names_no_record_is_acknowledged_and_dropped(world, topic, body):
 def test_a_database_failure_gets_503_so_that_shopify_tries_again(world):
     assert ask(world, "GET", "/health").status_code == 200
     with world.db.write() as tx:
-        tx.exec_driver_sql("ALTER TABLE tajo_inbox RENAME TO elsewhere")
+        tx.exec_driver_sql("ALTER TABLE tajo_due RENAME TO elsewhere")
     assert (world.announce("customers/update", ADA), ask(world, "GET", "/health").status_code) == (503, 503)
 
 
@@ -120,7 +120,7 @@ def test_the_command_prints_the_apps_block_and_a_tick_reads_what_it_took(live):
     assert (listener.returncode, complaints) == (0, "")
     subscriptions = tomllib.loads(printed)["webhooks"]["subscriptions"]
     assert {"customers/update", "orders/create"} <= set(subscriptions[0]["topics"])
-    assert webhook_runs.is_due(live.sync())
+    assert queue_runs.is_due(live.sync())
     assert live.tajo("tick", CONTACTS).code == 0
     assert live.account.contact("ada@example.com").attributes["FIRSTNAME"] == "Silent"
-    assert not webhook_runs.is_due(live.sync())
+    assert not queue_runs.is_due(live.sync())

@@ -3,9 +3,7 @@ import pytest
 from tajo_pipelines.errors import BadInput, Stop
 from tajo_pipelines.health.checks import judge
 from tajo_pipelines.operations import erase_person
-from tajo_pipelines.operations import running as runs
 from tajo_pipelines.operations.erase_undo import undo
-from tajo_pipelines.state.runs import Lane
 
 from ..operations.planting import is_mailable
 from ..world import CONTACTS, ORDERS, PRODUCTS
@@ -104,7 +102,7 @@ def test_an_erasure_that_fails_is_a_finding_and_is_finished_later(running):
 
 
 def test_a_long_load_of_products_holds_up_no_erasure(running):
-    runs.begin(running.sync(PRODUCTS), "a backfill", Lane.MANUAL, running.is_alive)
+    running.hold(PRODUCTS, "a backfill")
     running.announce("customers/redact", request(running, orders_to_redact=[]))
     running.webhooks()
     assert running.account.contacts == {}

@@ -3,10 +3,8 @@ import pytest
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import running as runs
-from tajo_pipelines.operations import webhook_runs
+from tajo_pipelines.operations import queue_runs
 from tajo_pipelines.sandbox.faults import Status
-from tajo_pipelines.state.runs import Lane
 
 from ..commerce.looking import live_rows, names, on_sale
 from ..engine.death import Death, dump
@@ -34,7 +32,7 @@ def test_a_sign_up_and_their_order_arrive_live_with_no_tick_and_no_cursor_moves(
     assert dump(world)["tajo_cursors"] == cursors
     world.sandbox.log.clear()
     for name in (CONTACTS, ORDERS):
-        assert not webhook_runs.is_due(world.sync(name))
+        assert not queue_runs.is_due(world.sync(name))
         world.tick(name)
     assert world.sandbox.writes() == []
 
@@ -46,7 +44,7 @@ def test_a_webhook_is_believed_in_nothing_but_the_id(running):
     world.announce("orders/create", {"id": number})
     world.webhooks(CONTACTS)
     world.webhooks(ORDERS)
-    assert (world.sandbox.writes(), dump(world)["tajo_inbox"]) == ([], [])
+    assert (world.sandbox.writes(), dump(world)["tajo_due"]) == ([], [])
 
 
 def test_a_change_announced_during_the_read_is_read_again(running):
@@ -118,16 +116,16 @@ def test_a_sync_that_cannot_run_still_delivers_an_announced_opt_out_and_nothing_
     if obstacle == "draft":
         world.configure(require_double_opt_in=True)
     else:
-        runs.begin(world.sync(), "a backfill", Lane.MANUAL, world.is_alive)
+        world.hold(CONTACTS, "a backfill")
     world.shop.update_customer(world.ada, consent="UNSUBSCRIBED", touch=False)
     world.announce("customers_email_marketing_consent/update", world.ada)
 
-    assert webhook_runs.is_due(world.sync())
+    assert queue_runs.is_due(world.sync())
     assert world.webhooks() is None
 
     assert is_blocked(world, ADA)
     assert world.account.contact("new@example.com") is None
-    assert (webhook_runs.is_due(world.sync()), len(dump(world)["tajo_inbox"])) == (False, 2)
+    assert (queue_runs.is_due(world.sync()), len(dump(world)["tajo_due"])) == (False, 2)
 
 
 def test_a_pause_holds_everything_until_the_sync_is_published(running):
@@ -135,7 +133,7 @@ def test_a_pause_holds_everything_until_the_sync_is_published(running):
     pause.by_hand(world.sync(), "Ada")
     world.shop.update_customer(world.ada, consent="UNSUBSCRIBED")
     world.announce("customers/update", world.ada)
-    assert not webhook_runs.is_due(world.sync())
+    assert not queue_runs.is_due(world.sync())
     world.webhooks()
     assert world.sandbox.log == []
     world.publish(CONTACTS)
@@ -153,9 +151,9 @@ def test_a_failed_run_is_short_keeps_its_work_and_pauses_nothing(running):
     world.sandbox.chaos = None
 
     assert (world.clock.now() - began_at).total_seconds() < 60
-    assert (pause.enforce(world.sync()), webhook_runs.is_due(world.sync())) == (False, False)
+    assert (pause.enforce(world.sync()), queue_runs.is_due(world.sync())) == (False, False)
     world.clock.advance(minutes=6)
-    assert webhook_runs.is_due(world.sync())
+    assert queue_runs.is_due(world.sync())
     world.webhooks()
     assert is_mailable(world, "new@example.com")
 
@@ -184,13 +182,13 @@ def test_a_death_at_any_moment_loses_no_webhook(running):
 
 def test_a_tick_waits_for_a_webhook_run_instead_of_being_skipped(running):
     world = running
-    holder = runs.begin(world.sync(), "short", Lane.WEBHOOKS, world.is_alive)
+    holder = world.hold(CONTACTS, "short")
     world.note_progress = lambda *report: holder.finish()
     world.reload()
     assert world.tick(after_minutes=0).is_caught_up
 
 
-def test_webhook_runs_keep_no_sync_fresh_and_hide_no_change_from_the_zero_record_check(running):
+def test_queue_runs_keep_no_sync_fresh_and_hide_no_change_from_the_zero_record_check(running):
     world = running
     for number in range(12):
         world.clock.advance(minutes=5)

@@ -1,11 +1,13 @@
 """How far the opt-out lane has read, and when it is due."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.sweep import LAST_FINISHED, SweepProgress
+from tajo_pipelines.engine.policies import opt_out_scope
+from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, SweepProgress
 from tajo_pipelines.rules.sync import SyncRule
-from tajo_pipelines.state import bookmarks, cursors, ledger, runs, withdrawals
+from tajo_pipelines.state import bookmarks, cursors, due, ledger, runs, withdrawals
 from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.runs import Lane, Status
 from tajo_pipelines.state.schema import Tx
@@ -21,6 +23,19 @@ RECENT, EVERYONE = "withdrawals", "everyone's consent"
 
 def owner_of(published: Publication) -> withdrawals.Owner:
     return withdrawals.Owner(published.account_id or "", published.sync)
+
+
+class Waiting(NamedTuple):
+    """The opt-outs that the lane has seen and not delivered."""
+
+    opt_outs: int
+    refused: int
+    oldest_at: datetime | None
+
+
+def waiting(tx: Tx, sync_name: str) -> Waiting:
+    rows = due.of_cause(tx, opt_out_scope(sync_name), due.Cause.OPT_OUT)
+    return Waiting(len(rows), sum(row.note is not None for row in rows), rows[0].queued_at if rows else None)
 
 
 def recent_cursor(tx: Tx, published: Publication) -> Cursor:
@@ -47,7 +62,7 @@ def has_work(tx: Tx, published: Publication) -> bool:
     """True if an opt-out is waiting, or the sync has rejected or not finished a record that may hold one."""
     owner = owner_of(published)
     return bool(
-        withdrawals.backlog(tx, owner).waiting
+        due.has_cause(tx, opt_out_scope(published.sync), due.Cause.OPT_OUT)
         or withdrawals.rejected_by_sync(tx, owner, publication.record_scope(published))
         or unfinished(tx, published)
     )

@@ -18,14 +18,14 @@ from tajo_pipelines.engine import absences, lanes, publication
 from tajo_pipelines.engine.budget import Budget
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.guard import CallGuard
-from tajo_pipelines.engine.items import Chunk, Item, Result, deliveries_of
+from tajo_pipelines.engine.items import Chunk, Delivery, Item, Result
 from tajo_pipelines.engine.lease import HeldLease
-from tajo_pipelines.engine.mapping import map_each, read_by_ids
+from tajo_pipelines.engine.mapping import SHOPIFY_ERROR, map_each, read_by_ids
 from tajo_pipelines.engine.scan import Scanner
 from tajo_pipelines.engine.writer import SaveState
 from tajo_pipelines.errors import Unreadable
-from tajo_pipelines.state import cursors, inbox, withdrawals
-from tajo_pipelines.state.inbox import Task
+from tajo_pipelines.state import cursors, due, withdrawals
+from tajo_pipelines.state.due import Cause, Priority
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.schema import Tx, slices
 from tajo_pipelines.state.syncs import Publication
@@ -64,25 +64,39 @@ class OptOutWork:
             rejected = withdrawals.rejected_by_sync(
                 tx, self._owner, publication.record_scope(self._published)
             )
-            now = self._sync.clock.now()
-            withdrawals.take_over(tx, self._owner, rejected, now)
-            withdrawals.start_waiting(tx, self._owner, unfinished(tx, self._published), now)
+            withdrawals.take_over(tx, self._owner, rejected)
+            self._queue(tx, [*(state.record_id for state in rejected), *unfinished(tx, self._published)])
+            self.note_refusals(tx, {s.record_id: s.reason for s in rejected if s.is_withdrawal})
         yield from self._named_by_webhooks()
         while self._scans:
             yield from self._scan(self._scans[0])
             self._scans.pop(0)
 
+    def note_refusals(self, tx: Tx, codes: Mapping[str, str | None]) -> None:
+        """Keep Brevo's code with each opt-out that it refused."""
+        rows = due.rows(self._sync.name, Cause.OPT_OUT, Priority.OPT_OUT, codes, self._sync.clock.now())
+        due.add(tx, [row._replace(note=codes[row.record_id]) for row in rows])
+
+    def waiting(self, tx: Tx) -> list[str]:
+        """Newest first and refused ones last, so that a fresh opt-out never queues behind old ones."""
+        rows = due.of_cause(tx, self._sync.name, Cause.OPT_OUT)
+        rows.sort(key=lambda row: (row.note is not None, -row.queued_at.timestamp(), row.record_id))
+        return [row.record_id for row in rows]
+
+    def _queue(self, tx: Tx, customer_ids: Sequence[str]) -> None:
+        now = self._sync.clock.now()
+        due.add_missing(tx, due.rows(self._sync.name, Cause.OPT_OUT, Priority.OPT_OUT, customer_ids, now))
+
     def _named_by_webhooks(self) -> Iterator[Chunk]:
         """The customers that webhooks have named.
 
-        They stay in the inbox, because only the sync itself handles deletions.
+        They stay in the sync's queue, because only the sync itself handles deletions.
         """
         with self._sync.db.read() as tx:
-            entries = inbox.oldest(tx, self._owner.sync, Task.READ, _MOST_NAMED, only_unchecked=True)
+            entries = due.of_cause(tx, self._owner.sync, Cause.WEBHOOK, _MOST_NAMED, only_unchecked=True)
         for some in slices(entries, 250):
-            items, read_at = read_by_ids(self._connection, self._flow, [entry.record_id for entry in some])
-            people = [item.desired for item in items if item.desired]
-            self._record(people, read_at, partial(inbox.mark_checked, entries=some))
+            read = read_by_ids(self._connection, self._flow, [entry.record_id for entry in some])
+            self._record(read.items, read.read_at, partial(due.mark_checked, taken=some))
             yield from self._waiting()
 
     def _scan(self, name: str) -> Iterator[Chunk]:
@@ -97,13 +111,8 @@ class OptOutWork:
         scanner = Scanner(self._connection.reader, read, self._guard, self._log, cursor, (since, None))
         try:
             for batch in scanner.batches():
-                people = [
-                    item.desired
-                    for item in map_each(self._flow, self._sync.rule, batch.nodes)
-                    if item.desired
-                ]
                 self._record(
-                    people,
+                    map_each(self._flow, self._sync.rule, batch.nodes),
                     batch.read_at,
                     partial(
                         cursors.save, sync=self._owner.sync, lane=name, cursor=batch.cursor_after or cursor
@@ -117,8 +126,11 @@ class OptOutWork:
                 cursors.save(tx, self._owner.sync, name, cursor.model_copy(update={"scan": None}))
             raise
 
-    def _record(self, desired: Sequence[DesiredContact], read_at: datetime, save_place: SaveState) -> None:
+    def _record(
+        self, items: Sequence[Item[DesiredContact]], read_at: datetime, save_place: SaveState
+    ) -> None:
         """Record every missing consent, even one that needs no write, and list those who may need a block."""
+        desired = [item.desired for item in items if not item.rejection]
         people = People.load(self._connection, desired)
         with self._lease.write() as tx:
             self._note_missing_consent(tx, desired, read_at)
@@ -131,9 +143,10 @@ class OptOutWork:
             for person in people.desired
             if may_need_block(person, [states[a] for a in people.addresses_of(person, owned) if a in states])
         ]
-        candidates = _without_mass_absence(unconsenting)
+        unreadable = [i.record_id for i in items if i.rejection and i.rejection.reason == SHOPIFY_ERROR]
+        candidates = _without_mass_absence(unconsenting) + unreadable
         with self._lease.write() as tx:
-            withdrawals.start_waiting(tx, self._owner, candidates, self._sync.clock.now())
+            self._queue(tx, candidates)
             save_place(tx)
         self._tried -= set(candidates)
 
@@ -147,17 +160,17 @@ class OptOutWork:
     def _waiting(self) -> Iterator[Chunk]:
         """Read each waiting customer by id. Shopify's lists can lag, but a read by id is current."""
         with self._sync.db.read() as tx:
-            waiting = [id_ for id_ in withdrawals.waiting(tx, self._owner) if id_ not in self._tried]
+            waiting = [id_ for id_ in self.waiting(tx) if id_ not in self._tried]
         for ids in slices(waiting, 250):
-            present, read_at = read_by_ids(self._connection, self._flow, ids)
+            read = read_by_ids(self._connection, self._flow, ids)
             items: dict[str, Item[DesiredContact]] = {id_: item_of(DesiredContact(id_)) for id_ in ids}
-            items |= {item.record_id: item for item in present}
+            items |= {item.record_id: item for item in read.items}
             with self._lease.write() as tx:
                 self._note_missing_consent(
-                    tx, [item.desired for item in items.values() if item.desired], read_at
+                    tx, [item.desired for item in items.values() if item.desired], read.read_at
                 )
             self._tried |= set(ids)
-            deliveries = deliveries_of(list(items.values()), read_at, is_forced=True)
+            deliveries = [Delivery(item, read.read_at, is_forced=True) for item in items.values()]
             yield Chunk(deliveries, advance=self._note_results, on_stop=self._note_results)
 
     def _note_results(self, results: Mapping[str, Result]) -> None:
@@ -169,8 +182,8 @@ class OptOutWork:
             id_ for id_, result in results.items() if result.outcome in in_brevo and not result.is_put_off
         ]
         with self._lease.write() as tx:
-            withdrawals.end_waiting(tx, self._owner, done)
-            withdrawals.note_refusals(tx, self._owner, refused)
+            due.drop(tx, self._sync.name, [Cause.OPT_OUT], done)
+            self.note_refusals(tx, refused)
 
 
 def _without_mass_absence(people: Sequence[DesiredContact]) -> list[str]:

@@ -4,7 +4,7 @@ It blocks a contact, then reads it back until no write in flight could undo the 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from tajo_pipelines.audience import open_import
@@ -22,13 +22,13 @@ from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.flow import Flow
 from tajo_pipelines.engine.items import Delivery, Item, Result, fingerprint
 from tajo_pipelines.engine.mapping import NO_TIME
-from tajo_pipelines.engine.writer import Answer, Plan, Room, Write, WriterContext
+from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import leases, ledger, records, runs, syncs
+from tajo_pipelines.state import leases, ledger, runs, syncs
 from tajo_pipelines.state.leases import OWNED, LeaseState
-from tajo_pipelines.state.records import OVERWRITTEN, Outcome
+from tajo_pipelines.state.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
 
@@ -73,8 +73,8 @@ class OptOuts(Flow[SyncRule, DesiredContact]):
             )
         )
 
-    def writer(self, rule: SyncRule, context: WriterContext) -> "BlockWriter":
-        return BlockWriter(context, self.list_ids)
+    def writers(self, rule: SyncRule, context: WriterContext) -> dict[str, "BlockWriter"]:
+        return {"": BlockWriter(context, self.list_ids)}
 
 
 class BlockWriter:
@@ -85,9 +85,9 @@ class BlockWriter:
         self._directory = Directory(context.connection, context.lease)
         self._list_ids = list_ids
 
-    def plan(self, todo: Sequence[Delivery[DesiredContact]], room: Room) -> Plan:
+    def plan(self, todo: Sequence[Delivery[DesiredContact]], size: RoundSize) -> Plan:
         connection = self._connection
-        group = todo[: room.records_at(connection.brevo.pacer.recall(CONTACTS))]
+        group = todo[: size.records_at(connection.brevo.pacer.recall(CONTACTS))]
         # Do this before the look-up. Any write that is not listed here has then ended before we look.
         with connection.sync.db.read() as tx:
             in_flight, importing = self._open_writes(tx, [delivery.record_id for delivery in group])
@@ -110,10 +110,8 @@ class BlockWriter:
                 results[id_] = Result.rejected(_NOT_APPLIED)
             elif step.intent.address not in addresses:
                 addresses.add(step.intent.address)
-                is_allowed = partial(self._tell_syncs, id_)
-                writes.append(
-                    write_of(step, [delivery], connection.account_id, request=step, is_allowed=is_allowed)
-                )
+                write = write_of(step, [delivery], connection.account_id, request=step)
+                writes.append(replace(write, overwrites=self._scopes_of_syncs))
         return Plan(Answer(results, saves=found.saves), writes)
 
     def send(self, write: Write) -> Answer:
@@ -129,15 +127,8 @@ class BlockWriter:
         account_id, now = self._connection.account_id, self._connection.brevo_time()
         return Answer(progress=again, saves=[lambda tx: save_confirmed(tx, account_id, step, after, now)])
 
-    def _tell_syncs(self, customer_id: str, tx: Tx) -> bool:
-        """Mark the syncs' last confirmed payload as overwritten.
-
-        Otherwise a new sign-up would be skipped as unchanged.
-        """
-        for published in hold_syncs(tx, self._connection.account_id):
-            scope = publication.record_scope(published)
-            records.change(tx, scope, [customer_id], confirmed_hash=OVERWRITTEN, settled_hash=None)
-        return True
+    def _scopes_of_syncs(self, tx: Tx) -> list[RecordScope]:
+        return list(map(publication.record_scope, hold_syncs(tx, self._connection.account_id)))
 
     def _open_writes(self, tx: Tx, customer_ids: list[str]) -> tuple[set[str], set[str]]:
         """The customers for whom a sync may have a call in flight, and those in an unfinished import."""

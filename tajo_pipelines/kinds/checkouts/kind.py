@@ -1,23 +1,24 @@
 """The checkouts kind, as the engine sees it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.conditions import exclusions_named, for_nodes
+from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.brevo.events import KEY
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_EVENTS, WRITE_EVENTS, Permission
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.items import Chunk, Forecaster, Item
-from tajo_pipelines.engine.kind import Column, Kind
+from tajo_pipelines.engine.items import Decide, Item
+from tajo_pipelines.engine.kind import Column, Description, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.mapping import gone_among
 from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.engine.sweep import REJECTED, WAITING, Sweep
+from tajo_pipelines.engine.sweep import REJECTED, WAITING, Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.events import reasons as events
-from tajo_pipelines.events.event import Event
+from tajo_pipelines.events.event import KEPT_FOR, ROUTE, Event
 from tajo_pipelines.events.forecast import forecast_events
 from tajo_pipelines.events.live_test import try_events
 from tajo_pipelines.events.writer import EventWriter
@@ -52,34 +53,53 @@ _REASONS = events.REASONS | {
 }
 
 
+class _ReminderWriter(EventWriter):
+    def __init__(self, rule: CheckoutsRule, context: WriterContext) -> None:
+        super().__init__(context, partial(last_check, rule, context.connection))
+        self.before_writes = partial(find_forgotten_reminders, context)
+
+    def after_writes(self) -> None:
+        """A reminder needs no follow-up."""
+
+
+def _look_at_open(sweep: Sweep) -> None:
+    for states in sweep.unmet(only_open=True):
+        sweep.look_at_open(
+            {s.record_id: REJECTED if s.outcome == Outcome.REJECTED else WAITING for s in states}
+        )
+
+
 class Checkouts(Kind[CheckoutsRule, Event]):
     name = "checkouts"
     rule_type = CheckoutsRule
-    source_columns = (
-        Column("id", "text", "Shopify's global id", "id"),
-        Column("customer_id", "text", "The buyer's global id", "customer.id"),
-        Column("total", "decimal", "In the buyer's currency", "totalPriceSet"),
-        Column("currency", "text", "The buyer's currency", "totalPriceSet"),
-        Column(
-            "ordered_at",
-            "datetime",
-            "When the buyer ordered, if they have",
-            "completedAt, customer.lastOrder",
-        ),
-        Column("created_at", "datetime", "When it began", "createdAt"),
-        Column("updated_at", "datetime", "When it last changed", "updatedAt"),
-    )
-    holds = "A checkout_abandoned event for each idle checkout, and checkout_recovered if its buyer orders."
-    sends_history = False
     is_appended = True
-    quiet_is_normal = "many shops go days without an abandoned checkout"
-    has_usual_volume = False
-    reasons = _REASONS
-    explainer = CheckoutsExplainer
-    schedule_offset_minutes = 10
-    automation_warning = (
-        "Each event can start Brevo automations, once. Events go only to buyers whom a contacts sync has "
-        "made mailable, and only for checkouts that begin after the first scheduled run."
+    about = Description(
+        source_columns=(
+            Column("id", "text", "Shopify's global id", "id"),
+            Column("customer_id", "text", "The buyer's global id", "customer.id"),
+            Column("total", "decimal", "In the buyer's currency", "totalPriceSet"),
+            Column("currency", "text", "The buyer's currency", "totalPriceSet"),
+            Column(
+                "ordered_at",
+                "datetime",
+                "When the buyer ordered, if they have",
+                "completedAt, customer.lastOrder",
+            ),
+            Column("created_at", "datetime", "When it began", "createdAt"),
+            Column("updated_at", "datetime", "When it last changed", "updatedAt"),
+        ),
+        holds="A checkout_abandoned event for each idle checkout, and checkout_recovered after an order.",
+        sends_history=False,
+        quiet_is_normal="many shops go days without an abandoned checkout",
+        has_usual_volume=False,
+        reasons=_REASONS,
+        explainer=CheckoutsExplainer,
+        schedule_offset_minutes=10,
+        automation_warning=(
+            "Each event can start Brevo automations, once. Events go only to buyers whom a contacts sync has "
+            "made mailable, and only for checkouts that begin after the first scheduled run."
+        ),
+        gone_reasons=("checkout_gone", "checkout_gone"),
     )
 
     def source(self, rule: CheckoutsRule) -> Source:
@@ -142,34 +162,29 @@ class Checkouts(Kind[CheckoutsRule, Event]):
     def permissions(self, rule: CheckoutsRule) -> Sequence[Permission]:
         return (DELETE_CONTACTS, READ_EVENTS, WRITE_EVENTS)
 
-    def writer(self, rule: CheckoutsRule, context: WriterContext) -> EventWriter:
-        return EventWriter(context, partial(last_check, rule, context.connection))
-
-    def before_writes(self, rule: CheckoutsRule, context: WriterContext) -> None:
-        find_forgotten_reminders(context)
+    def writers(self, rule: CheckoutsRule, context: WriterContext) -> dict[str, EventWriter]:
+        return {ROUTE: _ReminderWriter(rule, context)}
 
     def seconds_to_write(
         self, rule: CheckoutsRule, connection: Connection, node: Node, *, in_bulk: bool
     ) -> float:
         return 0 if node.get("completedAt") or not node.get("customer") else _SECONDS_FOR_A_REMINDER
 
-    def forecaster(self, rule: CheckoutsRule, connection: Connection) -> Forecaster[Event]:
-        return partial(forecast_events, connection)
+    def deciders(self, rule: CheckoutsRule, connection: Connection) -> dict[str, Decide[Event]]:
+        return {ROUTE: partial(forecast_events, connection)}
+
+    def person_of(self, desired: Event) -> DesiredContact:
+        return desired.buyer
 
     def address_of(self, node: Node) -> str | None:
         return customers.address_of(node.get("customer") or {})
 
-    def sweep(self, rule: CheckoutsRule, sweep: Sweep) -> Iterator[Chunk]:
+    def sweep(self, rule: CheckoutsRule, sweep: Sweep) -> Phases:
         sweep.progress.note = (
             "Each run reads every live checkout, so a sweep only settles what runs left open."
         )
-        for states in sweep.unmet(only_open=True):
-            due = {s.record_id: REJECTED if s.outcome == Outcome.REJECTED else WAITING for s in states}
-            items, read_at = sweep.read_by_ids(list(due))
-            present = {item.record_id: due.get(item.record_id, REJECTED) for item in items}
-            if sweep.progress.is_repairing:
-                sweep.give_up(gone_among(due, items), "checkout_gone")
-            yield sweep.repair(present, items, read_at)
+        forget_before = sweep.sync.clock.now() - timedelta(hours=rule.live_hours) - KEPT_FOR
+        return {"look at open": partial(_look_at_open, sweep), "prune": partial(sweep.prune, forget_before)}
 
     def live_test(self, rule: CheckoutsRule | None, context: LiveTestContext) -> None:
         if rule:

@@ -30,7 +30,7 @@ from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.items import Result
+from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.contacts.rewrite import Contacts, Rewrite, Row
@@ -54,11 +54,9 @@ def suits_import(desired: DesiredContact) -> bool:
 
 
 class Importer:
-    def __init__(
-        self, rule: ContactsRule, connection: Connection, directory: Directory, *, may_update: bool
-    ) -> None:
+    def __init__(self, rule: ContactsRule, connection: Connection, directory: Directory) -> None:
         self._rewrite = Rewrite(rule, connection, directory)
-        self._may_update = may_update
+        self._is_open = False
         self._rule = rule
         self._connection = connection
         self._sync = connection.sync
@@ -66,6 +64,7 @@ class Importer:
         self._fewest = rule.bulk.min_contacts
         self._is_refused = False
         self._may_poll = True
+        self._has_sent = self._has_polled = False
         self._passed_over: set[str] = set()
         """Records that do not suit an import. Remembered, so that they are not examined every round."""
         self._first_poll_seconds: float = _FIRST_POLL_SECONDS
@@ -76,18 +75,23 @@ class Importer:
         """The next thing to do by import. None if the records should go one by one."""
         with self._sync.db.read() as tx:
             sent = open_import.get(tx, self._sync.name)
+        self._is_open = sent is not None
         if sent:
+            # New changes go one by one meanwhile. The run that sent the import reads it back afterwards.
+            is_overtaking = all(delivery.is_urgent and not delivery.is_started for delivery in todo)
+            if is_overtaking and self._has_sent:
+                return None
             if wait := self._seconds_until_poll(sent):
-                return Plan(wait_seconds=wait)
+                return None if is_overtaking and self._has_polled else Plan(wait_seconds=wait)
             answer = self._rewrite.read_back(todo) if sent.is_update else self._read_back(todo)
-            self._polling_since = None
+            self._polling_since, self._has_sent = None, False
             return Plan(
                 replace(answer, saves=[*answer.saves, partial(open_import.drop, sync_name=self._sync.name)])
             )
         if not self._rule.bulk.enabled or self._is_refused:
             return None
-        if self._may_update and (rows := self._rewrite.rows(todo)):
-            return Plan(writes=[self._update_of(_that_fit(rows))])
+        if rows := self._rewrite.rows(todo):
+            return Plan(writes=[self._write_of(_that_fit(rows), is_update=True)])
         self._passed_over &= {delivery.record_id for delivery in todo}
         fresh = [d for d in todo if not (d.is_in_doubt or d.record_id in self._passed_over)]
         suitable = [delivery for delivery in fresh if suits_import(delivery.item.desired)]
@@ -99,10 +103,15 @@ class Importer:
             groups[delivery.item.desired.list_ids].append(delivery)
         for group in sorted(groups.values(), key=len, reverse=True):
             if len(rows := self._rows(group)) >= self._fewest:
-                return Plan(writes=[self._write_of(rows)])
+                return Plan(writes=[self._write_of(rows, is_update=False)])
             self._passed_over |= {delivery.record_id for delivery in group}
         self._passed_over |= {delivery.record_id for delivery in fresh}
         return None
+
+    def may_overwrite(self, delivery: Delivery[DesiredContact], view: CustomerContacts) -> bool:
+        """True if an import is open that may still land on one of this customer's contacts."""
+        is_awaited = any(place.state.due_at or place.state.rewritten_until for place in view.places)
+        return self._is_open and (is_awaited or delivery.is_in_doubt)
 
     def send(self, write: Write) -> Answer:
         sent, rows, list_ids = write.request
@@ -113,6 +122,7 @@ class Importer:
             log.warning("Brevo refused the import, so contacts go one by one. %s", refusal)
             self._is_refused = True
             return Answer(is_refused=True)
+        self._has_sent = True
         started = sent.model_copy(update={"process_id": process_id})
         return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
 
@@ -135,48 +145,34 @@ class Importer:
         steps = ((d, plan(d.item.desired, view, d.read_at, now, hasher)) for d, view in absent)
         return _that_fit((delivery, step) for delivery, step in steps if isinstance(step, Step))
 
-    def _write_of(self, rows: list[Row]) -> Write:
+    def _write_of(self, rows: list[Row], *, is_update: bool) -> Write:
+        """Reserving it saves each contact's intent, with the time by which the import will have landed."""
         name, account_id = self._sync.name, self._connection.account_id
-        sent = OpenImport(sent_at=self._sync.clock.now())
-        due = {"due_at": self._connection.brevo_time() + seconds(self._rule.bulk.give_up_seconds)}
-        deliveries, intents = [delivery for delivery, _ in rows], [step.intent for _, step in rows]
-
-        def claim(tx: Tx) -> bool:
-            if self._is_any_withdrawn(tx, deliveries):
-                return False
-            contacts.add(tx, account_id, [intent.model_copy(update=due) for intent in intents])
-            open_import.save(tx, name, sent)
-            return True
-
-        def undo(tx: Tx) -> None:
-            contacts.drop_unconfirmed(tx, account_id, intents)
-            open_import.drop(tx, name)
-
-        request = (sent, list(map(_row, rows)), rows[0][1].body["listIds"])
-        return Write(deliveries, open_import.ACTION, request, claim=claim, undo=undo)
-
-    def _update_of(self, rows: list[Row]) -> Write:
-        name, account_id = self._sync.name, self._connection.account_id
-        sent = OpenImport(sent_at=self._sync.clock.now(), is_update=True)
-        due = {"rewritten_until": self._connection.brevo_time() + seconds(self._rule.bulk.give_up_seconds)}
+        sent = OpenImport(sent_at=self._sync.clock.now(), is_update=is_update)
+        landed_by = self._connection.brevo_time() + seconds(self._rule.bulk.give_up_seconds)
+        due = {"rewritten_until" if is_update else "due_at": landed_by}
         deliveries, intents = [d for d, _ in rows], [step.intent.model_copy(update=due) for _, step in rows]
 
-        def claim(tx: Tx) -> bool:
-            if self._is_any_withdrawn(tx, deliveries) or not contacts.are_as_loaded(tx, account_id, intents):
+        def on_reserve(tx: Tx) -> bool:
+            is_overtaken = is_update and not contacts.are_as_loaded(tx, account_id, intents)
+            if is_overtaken or self._is_any_withdrawn(tx, deliveries):
                 return False
-            contacts.replace_many(tx, account_id, intents)
+            (contacts.replace_many if is_update else contacts.add)(tx, account_id, intents)
             open_import.save(tx, name, sent)
             return True
 
         def undo(tx: Tx) -> None:
-            before = (step.place.state for _, step in rows)
-            contacts.replace_many(
-                tx, account_id, [s.model_copy(update={"revision": s.revision + 1}) for s in before]
-            )
+            if is_update:
+                before = (step.place.state for _, step in rows)
+                as_saved = [state.model_copy(update={"revision": state.revision + 1}) for state in before]
+                contacts.replace_many(tx, account_id, as_saved)
+            else:
+                contacts.drop_unconfirmed(tx, account_id, intents)
             open_import.drop(tx, name)
 
-        request = (sent, list(map(_row, rows)), [self._rule.list_id])
-        return Write(deliveries, open_import.ACTION, request, claim=claim, undo=undo)
+        list_ids = [self._rule.list_id] if is_update else rows[0][1].body["listIds"]
+        request = (sent, list(map(_row, rows)), list_ids)
+        return Write(deliveries, open_import.ACTION, request, on_reserve=on_reserve, undo=undo)
 
     def _is_any_withdrawn(self, tx: Tx, deliveries: Contacts) -> bool:
         times = withdrawals.times(tx, self._connection.account_id, [d.record_id for d in deliveries])
@@ -194,7 +190,7 @@ class Importer:
         if self._polling_since is None:
             self._polling_since, self._next_poll_at = now, now + seconds(self._first_poll_seconds)
         elif self._next_poll_at and now >= self._next_poll_at:
-            waited = (now - self._polling_since).total_seconds()
+            waited, self._has_polled = (now - self._polling_since).total_seconds(), True
             if sent.process_id and self._is_over(sent.process_id, is_update=sent.is_update):
                 # The next import will take about as long, so make its first poll near that time.
                 self._first_poll_seconds, self._next_poll_at = min(waited * 0.9, _LAST_POLL_SECONDS), None

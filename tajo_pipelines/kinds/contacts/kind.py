@@ -1,6 +1,6 @@
 """The contacts kind, as the engine sees it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -8,23 +8,22 @@ from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.conditions import for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.fields import COLUMN_FIELDS, FIELDS, parts_for, values_of
-from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
 from tajo_pipelines.audience.results import SPARED
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_PROCESSES, WRITE_CONTACTS, Permission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Notes
-from tajo_pipelines.engine.items import Chunk, Item
-from tajo_pipelines.engine.kind import Column, Effort, Kind
+from tajo_pipelines.engine.items import Decide, Item
+from tajo_pipelines.engine.kind import Column, Description, Effort, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import Sweep
+from tajo_pipelines.engine.sweep import Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.kinds.contacts import absences, import_trial, target
 from tajo_pipelines.kinds.contacts.attribute_rule import AttributeSource
 from tajo_pipelines.kinds.contacts.differences import DIFFERENCES
 from tajo_pipelines.kinds.contacts.explainer import ContactsExplainer
-from tajo_pipelines.kinds.contacts.forecast import ContactsForecaster
+from tajo_pipelines.kinds.contacts.forecast import ContactsForecaster, without_number
 from tajo_pipelines.kinds.contacts.live_test import try_contacts
 from tajo_pipelines.kinds.contacts.mapping import fit, map_customer, map_gone
 from tajo_pipelines.kinds.contacts.reasons import REASONS
@@ -60,28 +59,30 @@ _OWN_TYPES = {
 class Contacts(Kind[ContactsRule, DesiredContact]):
     name = "contacts"
     rule_type = ContactsRule
-    source_columns = (
-        Column("id", "text", "Shopify's global id", "id"),
-        Column("email", "text", "Email address", "defaultEmailAddress.emailAddress"),
-        Column("email_consent", "text", "Shopify's marketing state, such as SUBSCRIBED", _EMAIL_CONSENT),
-        Column("sms_consent", "text", "The same for SMS", _SMS_CONSENT),
-        *(
-            Column(name, _OWN_TYPES.get(name, "text"), field.description, field.origin)
-            for name, field in COLUMN_FIELDS.items()
+    about = Description(
+        source_columns=(
+            Column("id", "text", "Shopify's global id", "id"),
+            Column("email", "text", "Email address", "defaultEmailAddress.emailAddress"),
+            Column("email_consent", "text", "Shopify's marketing state, such as SUBSCRIBED", _EMAIL_CONSENT),
+            Column("sms_consent", "text", "The same for SMS", _SMS_CONSENT),
+            *(
+                Column(name, _OWN_TYPES.get(name, "text"), field.description, field.origin)
+                for name, field in COLUMN_FIELDS.items()
+            ),
         ),
-    )
-    holds = "A contact for each subscriber, on the sync's list. Whoever opts out is blocked and taken off it."
-    sends_history = True
-    has_opt_outs = True
-    zero_record_runs = 10
-    reasons = REASONS
-    named_in_preview = (SPARED,)
-    differences = DIFFERENCES
-    explainer = ContactsExplainer
-    webhook_topics = _TOPICS
-    automation_warning = (
-        "Adding a contact to a list can fire Brevo automations. Switch off any that this list triggers "
-        "before the first run, or every existing subscriber may get a welcome email."
+        holds="A contact for each subscriber, on the sync's list. An opt-out is blocked and taken off it.",
+        sends_history=True,
+        has_opt_outs=True,
+        zero_record_runs=10,
+        reasons=REASONS,
+        named_in_preview=(SPARED,),
+        differences=DIFFERENCES,
+        explainer=ContactsExplainer,
+        webhook_topics=_TOPICS,
+        automation_warning=(
+            "Adding a contact to a list can fire Brevo automations. Switch off any that this list triggers "
+            "before the first run, or every existing subscriber may get a welcome email."
+        ),
     )
 
     def source(self, rule: ContactsRule) -> Source:
@@ -162,11 +163,11 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
     def fix_target(self, rule: ContactsRule, connection: Connection, notes: Notes) -> None:
         target.create_missing(self, rule, connection, notes)
 
-    def writer(self, rule: ContactsRule, context: WriterContext) -> ContactsWriter:
-        return ContactsWriter(rule, context)
+    def writers(self, rule: ContactsRule, context: WriterContext) -> dict[str, ContactsWriter]:
+        return {"": ContactsWriter(rule, context)}
 
-    def before_writes(self, rule: ContactsRule, context: WriterContext) -> None:
-        block_those_made_by_orders(context)
+    def for_repair(self, item: Item[DesiredContact], note: str) -> Item[DesiredContact]:
+        return without_number(item, note)
 
     def seconds_to_write(
         self, rule: ContactsRule, connection: Connection, node: Node, *, in_bulk: bool
@@ -202,8 +203,8 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
         hint = ". Updates can go by import once `tajo doctor --live-test` has shown that to be safe"
         return Effort(seconds, " and ".join(routes) + hint * (many != by_import))
 
-    def forecaster(self, rule: ContactsRule, connection: Connection) -> ContactsForecaster:
-        return ContactsForecaster(connection)
+    def deciders(self, rule: ContactsRule, connection: Connection) -> dict[str, Decide[DesiredContact]]:
+        return {"": ContactsForecaster(connection)}
 
     def person_of(self, desired: DesiredContact) -> DesiredContact:
         return desired
@@ -225,8 +226,8 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
             )
         return notes
 
-    def sweep(self, rule: ContactsRule, sweep: Sweep) -> Iterator[Chunk]:
-        return ContactsSweep(rule, sweep).chunks()
+    def sweep(self, rule: ContactsRule, sweep: Sweep) -> Phases:
+        return ContactsSweep(rule, sweep).phases()
 
     def permissions(self, rule: ContactsRule) -> Sequence[Permission]:
         return [WRITE_CONTACTS, DELETE_CONTACTS, *([READ_PROCESSES] if rule.bulk.enabled else [])]

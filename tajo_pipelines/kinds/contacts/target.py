@@ -77,16 +77,15 @@ def _values_in_shop(
 ) -> defaultdict[str, dict[str, Value]]:
     """By attribute, the different values that subscribers have. It reads no further than it must."""
     found: defaultdict[str, dict[str, Value]] = defaultdict(dict)
-    after, has_more, read = None, True, 0
-    while has_more and (
-        names := [name for name, type_ in types.items() if _needs_more(type_, found[name].values())]
+    pages, read = connection.reader.pages(None, reverse=True), 0
+    while (names := [name for name, type_ in types.items() if _needs_more(type_, found[name].values())]) and (
+        page := next(pages, None)
     ):
-        page = connection.reader.page(None, after, reverse=True)
         for item in (item for item in map_each(flow, rule, page.nodes) if not item.rejection):
             for name in names:
                 if (value := item.desired.attributes.get(name)) is not None:
                     found[name][repr(value)] = value
-        after, has_more, read = page.end_cursor, page.has_more, read + len(page.nodes)
+        read += len(page.nodes)
         connection.sync.host.progress("Reading customers' values", read, None)
     return found
 

@@ -1,45 +1,59 @@
 """Writing contacts: look a group up together, then write those that differ."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
 from tajo_pipelines.audience import consent_history, open_import
+from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.directory import Directory
 from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
 from tajo_pipelines.audience.plan import plan
 from tajo_pipelines.audience.snapshots import CustomerContacts
 from tajo_pipelines.audience.step import Step, is_withdrawn_since
 from tajo_pipelines.audience.write import call_brevo, save_confirmed, write_of
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.engine.items import Delivery, Result
-from tajo_pipelines.engine.writer import Answer, Plan, Room, SaveState, Write, WriterContext
+from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, SaveState, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.contacts import options
 from tajo_pipelines.kinds.contacts.bulk import Importer
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.kinds.contacts.steps import Progress, after_refusal, after_step, next_step
-from tajo_pipelines.state import contacts, withdrawals
+from tajo_pipelines.state import contacts, due, syncs, withdrawals
 from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.schema import Tx
 
 Contacts = Sequence[Delivery[DesiredContact]]
+
+_IMPORT_OPEN = Result(Outcome.PENDING, "import_open", is_put_off=True)
 
 
 class ContactsWriter:
     def __init__(self, rule: ContactsRule, context: WriterContext) -> None:
         self._connection = context.connection
         self._sync = context.connection.sync
-        self._directory = Directory(context.connection, context.lease, is_pinned=context.is_sweep)
-        # An update by import lists the account anew, and a sweep needs the listing that it began with.
-        self._importer = Importer(rule, context.connection, self._directory, may_update=not context.is_sweep)
+        self._directory = Directory(context.connection, context.lease)
+        self._context = context
+        self._importer = Importer(rule, context.connection, self._directory)
         self._options = options.Options(context.connection)
         self._noted: dict[str, datetime] = {}
         """For each record in hand, the time of the read whose consent is in the customer's history."""
 
-    def plan(self, todo: Contacts, room: Room) -> Plan:
+    def before_writes(self) -> Iterator[Answer]:
+        block_those_made_by_orders(self._context)
+        yield from ()
+
+    def after_writes(self) -> None:
+        """Bring forward the orders and events that wait for a buyer to be mailable."""
+        with self._context.lease.write() as tx:
+            for other in syncs.on_account(tx, self._connection.account_id):
+                due.move_put_off(tx, other.sync, BUYER_NOT_MAILABLE, self._sync.clock.now())
+
+    def plan(self, todo: Contacts, size: RoundSize) -> Plan:
         """Contacts that are partway through their steps go first, then an import, then a new group."""
         if unnoted := [d for d in todo if self._noted.get(d.record_id) != d.read_at]:
             return Plan(Answer(saves=[partial(self._note_consent, todo, unnoted)]))
@@ -53,8 +67,11 @@ class ContactsWriter:
         if by_import := self._importer.plan(todo):
             return by_import
         find_many = partial(self._directory.find, ahead=len(todo) // 2)
+        if any(d.is_forced and d.state and d.state.reason == "email_taken" for d in todo):
+            # Brevo has a contact there that it will not let us look up, so only a listing finds it.
+            find_many = partial(self._directory.find, ahead=2**30, fewest=1)
         lookup = ContactLookup(self._connection, find_many, is_writer=True)
-        return self._plan_each(self._next_group(todo, room), lookup)
+        return self._plan_each(self._next_group(todo, size), lookup)
 
     def send(self, write: Write) -> Answer:
         if write.action == open_import.ACTION:
@@ -74,16 +91,16 @@ class ContactsWriter:
         consent_history.note(tx, self._connection.account_id, ((d.item.desired, d.read_at) for d in unnoted))
         self._noted = {delivery.record_id: delivery.read_at for delivery in todo}
 
-    def _next_group(self, todo: Contacts, room: Room) -> Contacts:
+    def _next_group(self, todo: Contacts, size: RoundSize) -> Contacts:
         """The records for the next round.
 
         Someone who never answered in Shopify needs no call, and so is not counted.
         """
-        calls_left = room.records_at(self._connection.brevo.pacer.recall(CONTACTS))
-        for size, delivery in enumerate(todo, start=1):
+        calls_left = size.records_at(self._connection.brevo.pacer.recall(CONTACTS))
+        for count, delivery in enumerate(todo, start=1):
             calls_left -= delivery.item.desired.has_answered
-            if not calls_left or size >= room.records:
-                return todo[:size]
+            if not calls_left or count >= size.records:
+                return todo[:count]
         return todo
 
     def _plan_each(self, group: Contacts, lookup: ContactLookup) -> Plan:
@@ -95,9 +112,14 @@ class ContactsWriter:
         answers: dict[str, Result | Progress] = {}
         saves: list[SaveState] = found.saves
         writes: list[Write] = []
+        displaced = []
         for number in _independent(found.views):
             delivery, progress, view = group[number], so_far[number], found.views[number]
             step = next_step(progress, plan(progress.desired, view, delivery.read_at, now, hasher))
+            if isinstance(step, Step) and self._importer.may_overwrite(delivery, view):
+                step = _IMPORT_OPEN
+            if isinstance(step, Step) and delivery.is_forced:
+                displaced += _displaced_by(step, delivery.record_id)
             if not isinstance(step, Step):
                 answers[delivery.record_id] = step
             elif step.body:
@@ -113,7 +135,7 @@ class ContactsWriter:
         again = {id_: answer for id_, answer in answers.items() if isinstance(answer, Progress)}
         # Blocks go first.
         writes.sort(key=lambda write: (write.is_sensitive, write.shares_wave))
-        return Plan(Answer(results, again, saves), writes)
+        return Plan(Answer(results, again, saves, read_again=displaced), writes)
 
     def _still_consents(self, desired: DesiredContact, read_at: datetime, tx: Tx) -> bool:
         """Check consent again as the write is reserved.
@@ -137,6 +159,13 @@ def _independent(views: Sequence[CustomerContacts]) -> list[int]:
             chosen.append(number)
         taken |= addresses
     return sorted(chosen)
+
+
+def _displaced_by(step: Step, customer_id: str) -> list[str]:
+    """The customer who loses their contact by this step, and may need a new one."""
+    state = step.place.state
+    is_taken_over = step.after.customer_id == customer_id != state.customer_id and not state.is_released
+    return [state.customer_id] if state.customer_id and is_taken_over else []
 
 
 def _landed(outcome: Result | Progress, delivery: Delivery[DesiredContact]) -> Result | Progress:

@@ -19,7 +19,7 @@ def how_many_fit(orders: Sequence[Delivery[DesiredOrder]]) -> int:
     return min(len(orders), BATCH_ORDERS)
 
 
-class Search:
+class BatchSize:
     """Chooses how many orders to send next, when some in the queue may be bad.
 
     One bad order fails its whole batch, and Brevo does not say which. Halving the batch finds it, and the

@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from tajo_pipelines.audience.addresses import is_valid_address, mailbox
-from tajo_pipelines.audience.buyer import will_be_mailable
+from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE, will_be_mailable
 from tajo_pipelines.audience.consent import CHANNELS
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.directory import Directory
@@ -33,11 +33,11 @@ from tajo_pipelines.state import contacts
 from tajo_pipelines.state.records import Outcome
 
 _INTERVALS_TO_WAIT = 2
-_NOT_MAILABLE = Result(Outcome.PENDING, "buyer_not_mailable", is_put_off=True)
+_NOT_MAILABLE = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)
 
 
 @dataclass(frozen=True, slots=True)
-class Buyer:
+class SeenBuyer:
     """An order's `progress`, once its buyer is known to be in Brevo."""
 
     seen_at: datetime
@@ -108,11 +108,11 @@ class Buyers:
                 results |= dict.fromkeys(order_ids, _NOT_MAILABLE)
             elif view.here and view.here.snapshot:
                 ready |= dict.fromkeys(
-                    order_ids, Buyer(now, view.spelling or "", view.here.snapshot.contact_id)
+                    order_ids, SeenBuyer(now, view.spelling or "", view.here.snapshot.contact_id)
                 )
             elif is_left_behind(order, view):
                 if (own := self._own_contact(view)) and own.email:
-                    ready |= dict.fromkeys(order_ids, Buyer(now, own.email, own.id))
+                    ready |= dict.fromkeys(order_ids, SeenBuyer(now, own.email, own.id))
                 else:
                     results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, "contact_deleted"))
             elif view.here and view.here.state.address not in writes:
@@ -125,7 +125,7 @@ class Buyers:
     def send(self, write: Write) -> Answer:
         ids, account_id = [delivery.record_id for delivery in write.deliveries], self._connection.account_id
         client, address = self._connection.brevo, write.request.body["email"]
-        buyer = partial(Buyer, self._connection.sync.clock.now(), address)
+        buyer = partial(SeenBuyer, self._connection.sync.clock.now(), address)
         try:
             after = call_brevo(client, write.request)
         except Taken:

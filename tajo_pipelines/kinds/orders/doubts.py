@@ -1,15 +1,16 @@
 """Looking in Brevo for the orders whose write got no answer, before any of them is sent again.
 
-One search serves all such orders. It spends the hourly allowance, so it keeps its place in state and can go
-on in a later run.
+A quick search comes first, and finds most of them in one page. Only a full search, after the grace time, can
+show that an order is absent. That spends more of the hourly allowance, so it keeps its place in state and can
+go on in a later run.
 
 An order that is still absent after its grace time is taken for lost, and may be sent again. If it is not, as
-when its buyer has opted out, Brevo may yet store it. So each run goes on looking for it, for a day.
+when its buyer has opted out, Brevo may yet store it. So each tick goes on looking for it, for a day.
 """
 
-import logging
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -19,17 +20,16 @@ from tajo_pipelines.brevo import contacts
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.brevo.order_search import Search
-from tajo_pipelines.brevo.replies import Forbidden
-from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.lease import HeldLease
-from tajo_pipelines.engine.writer import Answer, Plan, SaveState
-from tajo_pipelines.errors import Retry
+from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.engine.items import Result
+from tajo_pipelines.engine.shared_calls import ReadBack, listed_by, next_call_at
+from tajo_pipelines.engine.writer import Answer, Delay, Plan, WriterContext
 from tajo_pipelines.kinds.orders.receipts import contents_of_entry, receipt_of, summary_of_entry, version_in
 from tajo_pipelines.shopify.ids import full_id
 from tajo_pipelines.state import bookmarks, ledger, records
 from tajo_pipelines.state.ledger import Reservation
-from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordScope, RecordState
+from tajo_pipelines.state.records import OVERWRITTEN, Outcome, RecordState
+from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
 
 LIVE, HISTORY = "send live", "send history"
@@ -38,6 +38,7 @@ _BOOKMARK = "order search"
 _LOST_BOOKMARK = "orders taken for lost"
 _LOOK_FOR_LOST = timedelta(days=1)
 _SPARE_PAGES = 2
+_LOOK_EVERY = timedelta(minutes=5)
 
 
 class Lost(BaseModel, frozen=True):
@@ -46,32 +47,42 @@ class Lost(BaseModel, frozen=True):
 
 
 class Doubts:
-    def __init__(self, connection: Connection, scope: RecordScope) -> None:
-        self._connection = connection
-        self._sync = connection.sync
-        self._scope = scope
-        self._looked_for: set[Reservation] = set()
-        self._trouble: Retry | Forbidden | None = None
+    def __init__(self, context: WriterContext) -> None:
+        self._connection = context.connection
+        self._sync = context.connection.sync
+        self._scope = context.scope
+        self._lane = context.policy.lane
+        self._read_back = ReadBack("Brevo's orders")
+        self._quick: Search | None = None
+        self._sought: set[Reservation] = set()
+        """The keys that a quick search is for, or was for."""
 
-    def plan(self, record_ids: Sequence[str]) -> Plan | None:
-        """The next step in finding out about these orders. None if nothing more can be found out now."""
-        name, now = self._sync.name, self._sync.clock.now()
+    def plan(self, record_ids: Sequence[str]) -> Plan:
+        """The next step in finding out about these orders, or when there can be one."""
         with self._sync.db.read() as tx:
-            keys, search = self._open_keys(tx), bookmarks.get(tx, name, _BOOKMARK, Search)
+            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
+            search = bookmarks.get(tx, self._sync.name, _BOOKMARK, Search)
             states = records.get_many(tx, self._scope, [key.record_id for key in keys])
         if settled := [id_ for id_ in record_ids if id_ not in states]:
             # Any remaining key is for the buyer's contact, which is looked up again anyway.
-            close = partial(ledger.close, sync=name, record_ids=settled, at=now)
-            return Plan(Answer(saves=[close], reloads=settled))
-        is_worth_a_look = any(self._due_at(key) <= now or key not in self._looked_for for key in keys)
-        if self._trouble or not (search or is_worth_a_look):
-            return None
-        step = self._next_page(search, keys, states, is_early=all(now < self._due_at(key) for key in keys))
-        return step and Plan(Answer(saves=self._learn(*step, keys, states)))
+            return Plan(Answer(undoubted=settled, reloads=settled))
+        now, unsought = self._sync.clock.now(), [key for key in keys if key not in self._sought]
+        since = min([*(key.reserved_at for key in unsought), *(listed_by(self._sync, key) for key in keys)])
+        is_under_way = search or self._quick
+        later = next_call_at(
+            self._connection, is_bulk=False, waiting_since=None if is_under_way else since, every=_LOOK_EVERY
+        )
+        if later or not (is_under_way or since <= now):
+            return self._later(record_ids, later or since)
+        if step := self._read_back.ask(partial(self._next_page, search or self._quick, keys, states)):
+            return Plan(self._learn(*step, keys, states))
+        if self._read_back.trouble and self._lane is Lane.MANUAL:
+            raise self._read_back.trouble
+        return self._later(record_ids, now + _LOOK_EVERY)
 
-    def look_for_lost(self, lease: HeldLease) -> None:
+    def look_for_lost(self) -> Iterator[Answer]:
         """Find the orders that were taken for lost, were not sent again, and have been stored after all."""
-        while True:
+        while self._lane is not Lane.WEBHOOKS:
             with self._sync.db.read() as tx:
                 lost = self._lost(tx)
                 states = records.get_many(tx, self._scope, [key.record_id for key in lost.keys])
@@ -79,86 +90,60 @@ class Doubts:
             found, search = {}, None
             if keys:
                 is_early = all(self._sync.clock.now() < key.reserved_at + _LOOK_FOR_LOST for key in keys)
-                if not (step := self._next_page(lost.search, keys, states, is_early=is_early)):
+                begun = lost.search or self._begin(keys, states, is_quick=is_early)
+                if (page := self._read_back.ask(partial(begun.page_if_free, self._connection.brevo))) is None:
                     return
-                began_at, found, search = (
-                    step[0].began_at,
-                    _found(step[1], keys, states),
-                    step[0].after(step[1]),
-                )
-                keys = [
-                    key
-                    for key in keys
-                    if _is_last_write(key, found.get(key.record_id, states[key.record_id]))
-                ]
-                keys = [key for key in keys if search or began_at < key.reserved_at + _LOOK_FOR_LOST]
+                found, search = _found(page, keys, states), begun.after(page)
+                keys = [k for k in keys if _is_last_write(k, found.get(k.record_id, states[k.record_id]))]
+                keys = [key for key in keys if search or begun.began_at < key.reserved_at + _LOOK_FOR_LOST]
             if lost.keys:
+                rest = Lost(keys=keys, search=search if keys else None)
+                save = partial(bookmarks.save, scope=self._sync.name, name=_LOST_BOOKMARK, content=rest)
                 # Shopify's present version has to be compared with what Brevo turns out to hold.
-                again = {"settled_hash": None, "waiting_since": self._sync.clock.now()}
-                with lease.write() as tx:
-                    records.save(tx, self._scope, list(found.values()))
-                    records.change(tx, self._scope, list(found), **again)
-                    rest = Lost(keys=keys, search=search if keys else None)
-                    bookmarks.save(tx, self._sync.name, _LOST_BOOKMARK, rest)
+                yield Answer(learned=list(found.values()), read_again=list(found), saves=[save])
             if not (keys and search):
                 return
 
-    def seconds_to_wait(self) -> float:
-        """How long until `plan` can find out more.
-
-        Raises the error that kept it from looking, if there was one.
-        """
-        if trouble := self._trouble:
-            self._trouble = None
-            raise trouble
-        with self._sync.db.read() as tx:
-            due_at = min(map(self._due_at, self._open_keys(tx)))
-        allowance = self._connection.brevo.pacer.allowance_wait(is_bulk=True)
-        return max(1, allowance, (due_at - self._sync.clock.now()).total_seconds())
-
-    def _open_keys(self, tx: Tx) -> list[Reservation]:
-        return [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
-
-    def _due_at(self, key: Reservation) -> datetime:
-        """The time by which Brevo should have stored the order."""
-        ended_at = key.ended_at or key.reserved_at + seconds(self._sync.account.timeout_seconds)
-        return ended_at + seconds(self._sync.rule.sweep.order_grace_seconds)
+    def _later(self, record_ids: Sequence[str], at: datetime) -> Plan:
+        """A backfill finishes or fails, so it waits. Any other run queues the orders."""
+        if self._lane is Lane.MANUAL:
+            return Plan(delay=Delay(record_ids, at, IN_DOUBT))
+        put_off = Result(Outcome.PENDING, IN_DOUBT, is_put_off=True, retry_at=at)
+        return Plan(Answer(dict.fromkeys(record_ids, put_off)))
 
     def _lost(self, tx: Tx) -> Lost:
         return bookmarks.get(tx, self._sync.name, _LOST_BOOKMARK, Lost) or Lost()
 
     def _next_page(
-        self,
-        search: Search | None,
-        keys: Sequence[Reservation],
-        states: Mapping[str, RecordState],
-        *,
-        is_early: bool,
+        self, search: Search | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
     ) -> tuple[Search, list[StoredOrder]] | None:
-        """The search, begun if need be, and its next page. None if Brevo cannot be asked now."""
-        try:
-            search = search or self._begin(keys, states, is_early=is_early)
-            page = search.page_if_free(self._connection.brevo)
-        except (Retry, Forbidden) as error:
-            logging.getLogger("tajo_pipelines").warning("Orders in doubt cannot be looked for now. %s", error)
-            self._trouble = error
-            return None
+        """The search, begun if need be, and its next page. None while the hourly allowance is used up."""
+        if search is None:
+            overdue = self._overdue(keys, self._sync.clock.now())
+            unsought = [key for key in keys if key not in self._sought]
+            first_at = min((key.reserved_at for key in unsought), default=None)
+            oldest = [key for key in unsought if key.reserved_at == first_at]
+            search = self._begin(overdue or oldest, states, is_quick=not overdue)
+            self._sought.update(overdue or oldest)
+        page = search.page_if_free(self._connection.brevo, is_bulk=False)
         return None if page is None else (search, page)
 
     def _begin(
-        self, keys: Sequence[Reservation], states: Mapping[str, RecordState], *, is_early: bool
+        self, keys: Sequence[Reservation], states: Mapping[str, RecordState], *, is_quick: bool
     ) -> Search:
         client = self._connection.brevo
         if client.clock_skew is None:
             contacts.page(client, 0, limit=1)
         versions = (version_in(k.summary) if k.summary else states[k.record_id].updated_at for k in keys)
-        self._looked_for.update(keys)
         return Search.since_sending(
             self._sync.clock.now(),
             min(key.reserved_at for key in keys) - (client.clock_skew or timedelta(0)),
             min(versions),
-            most_entries=len(keys) + _SPARE_PAGES * brevo.PAGE_SIZE if is_early else None,
+            most_entries=len(keys) + _SPARE_PAGES * brevo.PAGE_SIZE if is_quick else None,
         )
+
+    def _overdue(self, keys: Sequence[Reservation], at: datetime) -> list[Reservation]:
+        return [key for key in keys if listed_by(self._sync, key) <= at]
 
     def _learn(
         self,
@@ -166,26 +151,24 @@ class Doubts:
         page: Sequence[StoredOrder],
         keys: Sequence[Reservation],
         states: Mapping[str, RecordState],
-    ) -> list[SaveState]:
-        name, now = self._sync.name, self._sync.clock.now()
-        found = _found(page, keys, states)
-        saves: list[SaveState] = [
-            partial(records.save, scope=self._scope, states=list(found.values())),
-            partial(ledger.close, sync=name, record_ids=list(found), at=now),
-        ]
-        left = [key for key in keys if key.record_id not in found]
-        if left and (rest := search.after(page)):
-            return [*saves, lambda tx: bookmarks.save(tx, name, _BOOKMARK, rest)]
-        lost = [key for key in left if self._due_at(key) <= search.began_at]
-        return [
-            *saves,
-            partial(self._take_for_lost, keys=lost),
-            partial(bookmarks.drop, scope=name, name=_BOOKMARK),
-        ]
+    ) -> Answer:
+        name, found = self._sync.name, _found(page, keys, states)
+        left, rest = [key for key in keys if key.record_id not in found], search.after(page)
+        answer = Answer(learned=list(found.values()), undoubted=list(found))
+        if search.most_entries:
+            self._quick = rest if not self._sought.isdisjoint(left) else None
+            if rest is None and len(page) < brevo.PAGE_SIZE:
+                self._sought.update(left)
+            return answer
+        self._quick = None
+        self._sought.update(left if rest is None else ())
+        if (absent := self._overdue(left, search.began_at)) and rest:
+            return replace(answer, saves=[partial(bookmarks.save, scope=name, name=_BOOKMARK, content=rest)])
+        saves = [partial(self._note_lost, keys=absent), partial(bookmarks.drop, scope=name, name=_BOOKMARK)]
+        return replace(answer, lost_keys=[key.key for key in absent], saves=saves)
 
-    def _take_for_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
+    def _note_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
         if keys:
-            ledger.close_keys(tx, [key.key for key in keys], self._sync.clock.now())
             bookmarks.save(tx, self._sync.name, _LOST_BOOKMARK, Lost(keys=[*self._lost(tx).keys, *keys]))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.events.event import Event, buyer_filter, item_of
+from tajo_pipelines.events.event import KEPT_FOR, Event, buyer_filter, item_of
 from tajo_pipelines.events.lines import shown
 from tajo_pipelines.kinds.orders.life_cycle import Fulfillment, LifeCycle, Shares, Tracking
 from tajo_pipelines.kinds.orders.mapping import buyer_values, kept_quantities, sold_at, status_of
@@ -17,7 +17,8 @@ from tajo_pipelines.kinds.orders.source import Order
 from tajo_pipelines.shopify.ids import part_id, short_id
 
 _NOT_DELIVERED = "not_delivered"
-_WATCH_EVERY, _WATCH_FOR = timedelta(hours=1), timedelta(days=30)
+# Until a parcel is so many days old, it is looked at every so many hours. Most arrive in the first week.
+_LOOKS = ((7, 1), (14, 4), (30, 12))
 _PAID_STATUSES = ("PAID", "PARTIALLY_REFUNDED", "REFUNDED")
 
 
@@ -55,19 +56,30 @@ def events_of(rule: OrdersRule, order: Order, life: LifeCycle, buyer: DesiredCon
 
 
 def since_switched_on(
-    items: Iterable[Item[Event]], switched_on: Mapping[str, datetime], now: datetime
+    rule: OrdersRule, items: Iterable[Item[Event]], switched_on: Mapping[str, datetime], now: datetime
 ) -> Iterator[Item[Event]]:
     """The events that happened after they were switched on, and the deliveries that are still to come.
 
     A delivery may not move the order's `updatedAt`, so those orders are read again by id.
     """
-    for item in items:
+    remembered_since = forget_before(rule, now)
+    for item in (item for item in items if item.desired.happened_at >= remembered_since):
         event = item.desired
         if item.filtered == _NOT_DELIVERED:
-            is_recent = now < event.happened_at + _WATCH_FOR
-            yield replace(item, look_again_at=now + _WATCH_EVERY if is_recent else None)
+            yield replace(item, look_again_at=_next_look(rule, event.happened_at, now))
         elif event.happened_at >= switched_on.get(event.name, now):
             yield item
+
+
+def forget_before(rule: OrdersRule, now: datetime) -> datetime:
+    """State keeps nothing of the events that happened before this."""
+    return now - timedelta(hours=rule.live_hours) - KEPT_FOR
+
+
+def _next_look(rule: OrdersRule, shipped_at: datetime, now: datetime) -> datetime | None:
+    """When to ask about a parcel again. It is soon enough for a delivery to be sent within `live_hours`."""
+    hours = next((hours for days, hours in _LOOKS if now < shipped_at + timedelta(days=days)), None)
+    return now + timedelta(hours=min(hours, max(1, rule.live_hours / 2))) if hours else None
 
 
 def _moments(rule: OrdersRule, order: Order, life: LifeCycle) -> Iterator[_Moment]:

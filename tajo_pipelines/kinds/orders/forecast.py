@@ -7,7 +7,7 @@ from tajo_pipelines.audience.lookup import ContactLookup
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.kinds.orders.buyers import objection
-from tajo_pipelines.kinds.orders.mapping import DesiredOrder
+from tajo_pipelines.kinds.orders.mapping import DesiredOrder, is_in_other_currency
 
 
 def forecast(
@@ -20,7 +20,7 @@ def forecast(
     for item in items:
         view = None if filters[item.record_id] else next(views)
         reason = filters[item.record_id] or (view and objection(item.desired, view))
-        if not reason and item.desired.currency != connection.shop.currency:
+        if not reason and is_in_other_currency(item.desired, connection.shop.currency):
             reason = "other_currency"
         state = known.get(item.record_id)
         if reason:

@@ -1,6 +1,6 @@
 """The orders kind, as the engine sees it."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import partial
@@ -12,7 +12,6 @@ from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.differences import CONTACT_DELETED, HELD_BACK
 from tajo_pipelines.audience.directory import Listing
 from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
 from tajo_pipelines.brevo.permissions import (
@@ -28,15 +27,17 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine import ecommerce
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.findings import Level
-from tajo_pipelines.engine.items import Chunk, Forecaster, Item
-from tajo_pipelines.engine.kind import Column, Kind
+from tajo_pipelines.engine.items import Decide, Item
+from tajo_pipelines.engine.kind import Column, Description, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Sweep
-from tajo_pipelines.engine.writer import WriterContext
+from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Phases, Sweep
+from tajo_pipelines.engine.writer import Writer, WriterContext
 from tajo_pipelines.errors import TajoError
+from tajo_pipelines.events.event import ROUTE
+from tajo_pipelines.events.forecast import forecast_events
 from tajo_pipelines.events.live_test import try_events
+from tajo_pipelines.events.writer import EventWriter
 from tajo_pipelines.kinds.orders import switched_on
-from tajo_pipelines.kinds.orders.doubts import Doubts
 from tajo_pipelines.kinds.orders.events import events_of, since_switched_on
 from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
 from tajo_pipelines.kinds.orders.forecast import forecast
@@ -47,11 +48,9 @@ from tajo_pipelines.kinds.orders.reasons import REASONS
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Order, order_source
 from tajo_pipelines.kinds.orders.sweep import ORDER_NOT_STORED, OrdersSweep
-from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
-from tajo_pipelines.kinds.orders.with_events import OrdersAndEventsWriter, forecast_both
+from tajo_pipelines.kinds.orders.writer import OrdersWriter
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
-from tajo_pipelines.state import gaps
 from tajo_pipelines.state.schema import Tx
 
 _TOPICS = dict.fromkeys(("orders/create", "orders/updated"), Topic("Order", has_updated_at=True))
@@ -61,36 +60,39 @@ _AMOUNT = "In the shop's currency: what the shop kept, or before any payment wha
 class Orders(Kind[OrdersRule, Any]):
     name = "orders"
     rule_type = OrdersRule
-    source_columns = (
-        Column("id", "text", "Shopify's global id", "id"),
-        Column("name", "text", "The number that people see, such as #1001", "name"),
-        Column("customer_id", "text", "The buyer's global id; empty for a guest", "customer.id"),
-        Column("email", "text", "The address on the order", "email"),
-        Column(
-            "status",
-            "text",
-            "The financial status in lower case, or cancelled",
-            "displayFinancialStatus, cancelledAt",
-        ),
-        Column("amount", "decimal", _AMOUNT, "totalReceivedSet, totalRefundedSet, currentTotalPriceSet"),
-        Column("currency", "text", "The shop's currency when the order was placed", "currencyCode"),
-        Column("lines", "integer", "Number of line items", "lineItems"),
-        Column("is_test", "boolean", "A test order", "test"),
-        Column("created_at", "datetime", "When it was placed", "createdAt"),
-        Column("updated_at", "datetime", "When it last changed", "updatedAt"),
-    )
-    holds = "Each order with its status, amount and lines. A backfill sends those from before the first run."
-    sends_history = False
     is_appended = True
-    quiet_is_normal = "many shops go hours or days without an order"
-    reasons = REASONS
-    differences = (*COMMON_DIFFERENCES, ORDER_NOT_STORED, CONTACT_DELETED, HELD_BACK)
-    explainer = OrdersExplainer
-    webhook_topics = _TOPICS
-    schedule_offset_minutes = 5
-    automation_warning = (
-        "A new order can fire Brevo automations, once. Orders placed before the first scheduled run are sent "
-        "only by a backfill, as history, and fire none."
+    about = Description(
+        source_columns=(
+            Column("id", "text", "Shopify's global id", "id"),
+            Column("name", "text", "The number that people see, such as #1001", "name"),
+            Column("customer_id", "text", "The buyer's global id; empty for a guest", "customer.id"),
+            Column("email", "text", "The address on the order", "email"),
+            Column(
+                "status",
+                "text",
+                "The financial status in lower case, or cancelled",
+                "displayFinancialStatus, cancelledAt",
+            ),
+            Column("amount", "decimal", _AMOUNT, "totalReceivedSet, totalRefundedSet, currentTotalPriceSet"),
+            Column("currency", "text", "The shop's currency when the order was placed", "currencyCode"),
+            Column("lines", "integer", "Number of line items", "lineItems"),
+            Column("is_test", "boolean", "A test order", "test"),
+            Column("created_at", "datetime", "When it was placed", "createdAt"),
+            Column("updated_at", "datetime", "When it last changed", "updatedAt"),
+        ),
+        holds="Each order with its status, amount and lines. A backfill sends those before the first run.",
+        sends_history=False,
+        quiet_is_normal="many shops go hours or days without an order",
+        reasons=REASONS,
+        differences=(*COMMON_DIFFERENCES, ORDER_NOT_STORED, CONTACT_DELETED, HELD_BACK),
+        explainer=OrdersExplainer,
+        webhook_topics=_TOPICS,
+        schedule_offset_minutes=5,
+        automation_warning=(
+            "A new order can fire Brevo automations, once. Orders placed before the first scheduled run are "
+            "sent only by a backfill, as history, and fire none."
+        ),
+        gone_reasons=("order_gone", "event_gone"),
     )
 
     def source(self, rule: OrdersRule) -> Source:
@@ -117,7 +119,7 @@ class Orders(Kind[OrdersRule, Any]):
         with connection.sync.db.read() as tx:
             times = switched_on.get(tx, connection.sync.name)
         events = (event for item in items if not item.rejection for event in item.desired.events)
-        return [*items, *since_switched_on(events, times, connection.sync.clock.now())]
+        return [*items, *since_switched_on(rule, events, times, connection.sync.clock.now())]
 
     def note_published(self, tx: Tx, rule: OrdersRule, connection: Connection) -> None:
         switched_on.note(tx, connection.sync.name, rule, connection.shop.read_at)
@@ -184,25 +186,13 @@ class Orders(Kind[OrdersRule, Any]):
     def target_problems(self, rule: OrdersRule, connection: Connection) -> list[TajoError]:
         return ecommerce.problems(connection)
 
-    def recheck_target(self, rule: OrdersRule, connection: Connection) -> None:
-        ecommerce.recheck(connection)
-
     def permissions(self, rule: OrdersRule) -> Sequence[Permission]:
         for_events = (READ_EVENTS, WRITE_EVENTS) if rule.events else ()
         return (WRITE_CONTACTS, DELETE_CONTACTS, READ_ORDERS, WRITE_ORDERS, *for_events)
 
-    def writer(self, rule: OrdersRule, context: WriterContext) -> OrdersAndEventsWriter:
-        return OrdersAndEventsWriter(rule, context)
-
-    def before_writes(self, rule: OrdersRule, context: WriterContext) -> None:
-        Doubts(context.connection, context.scope).look_for_lost(context.lease)
-        UnknownSends(context).catch_up()
-        block_those_made_by_orders(context)
-
-    def after_writes(self, rule: OrdersRule, context: WriterContext) -> None:
-        with context.lease.write() as tx:
-            gaps.change(tx, context.connection.sync.name, active_at=context.connection.sync.clock.now())
-        block_those_made_by_orders(context)
+    def writers(self, rule: OrdersRule, context: WriterContext) -> dict[str, Writer[Any]]:
+        """Orders go first, so that an automation finds the order."""
+        return {"": OrdersWriter(rule, context), ROUTE: EventWriter(context)}
 
     def seconds_to_write(
         self, rule: OrdersRule, connection: Connection, node: Node, *, in_bulk: bool
@@ -216,9 +206,9 @@ class Orders(Kind[OrdersRule, Any]):
             return 1 / pacer.recall(LIVE_ORDERS)
         return 3_600 / pacer.recall(ALLOWANCE) / BATCH_ORDERS
 
-    def forecaster(self, rule: OrdersRule, connection: Connection) -> Forecaster[Any]:
-        of_orders = partial(forecast, connection, ContactLookup(connection, Listing(connection).find))
-        return partial(forecast_both, connection, of_orders)
+    def deciders(self, rule: OrdersRule, connection: Connection) -> dict[str, Decide[Any]]:
+        lookup = ContactLookup(connection, Listing(connection).find)
+        return {"": partial(forecast, connection, lookup), ROUTE: partial(forecast_events, connection)}
 
     def person_of(self, desired: DesiredOrder) -> DesiredContact:
         return desired.buyer
@@ -226,8 +216,8 @@ class Orders(Kind[OrdersRule, Any]):
     def address_of(self, node: Node) -> str | None:
         return customers.address_of(node.get("customer") or {}) or node.get("email")
 
-    def sweep(self, rule: OrdersRule, sweep: Sweep) -> Iterator[Chunk]:
-        return OrdersSweep(rule, sweep).chunks()
+    def sweep(self, rule: OrdersRule, sweep: Sweep) -> Phases:
+        return OrdersSweep(rule, sweep).phases()
 
     def live_test(self, rule: OrdersRule | None, context: LiveTestContext) -> None:
         if rule:

@@ -56,6 +56,11 @@ def is_live(
     return desired.may_go_live and is_new and now - desired.created_at < timedelta(hours=live_hours)
 
 
+def is_in_other_currency(order: DesiredOrder, of_shop: str) -> bool:
+    """Brevo's orders have no currency, so the amount of such an order would be counted in the wrong one."""
+    return order.currency != of_shop
+
+
 def sold_at(order: Order) -> datetime:
     """The date of the sale. An app that imports an old order can backdate only `processedAt`."""
     return (

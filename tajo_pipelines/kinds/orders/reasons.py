@@ -8,7 +8,8 @@ REASONS = events.REASONS | {
     "order_ended": ReasonMessage("The order was cancelled or refunded before this event could be sent."),
     "nothing_refunded": ReasonMessage("The refund moved no money."),
     "not_delivered": ReasonMessage(
-        "The carrier has not reported a delivery. Tajo asks Shopify every hour, for 30 days."
+        "The carrier has not reported a delivery. Tajo asks Shopify every hour for a week, then less "
+        "often, for 30 days."
     ),
     "test_order": ReasonMessage("It is a test order, and those are never sent."),
     "other_currency": ReasonMessage(

@@ -5,14 +5,14 @@ That happens after a backup is restored, or state is lost. State learns that it 
 - It is marked as a copy.
 - `tajo publish --adopt` says so.
 - A run after a long pause finds an unknown entry from that pause.
-- A run finds one in the look that it takes before its first order.
+- A run finds one in the look that it takes before an order that is older than state's last pause.
 
 From then on, every order that could have been sent is looked for first, and scheduled runs read the rest of
 Brevo's orders a few pages at a time. What is found goes into record state, as if it had just been confirmed.
 """
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime, timedelta
 from functools import partial
 from typing import Literal
@@ -22,11 +22,12 @@ from pydantic import BaseModel
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.brevo.replies import Forbidden
+from tajo_pipelines.engine import policies
 from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.mapping import NO_TIME
-from tajo_pipelines.engine.writer import Answer, Plan, SaveState, WriterContext
-from tajo_pipelines.errors import Retry
+from tajo_pipelines.engine.shared_calls import ReadBack, next_call_at
+from tajo_pipelines.engine.writer import Answer, Delay, Plan, SaveState, WriterContext
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 from tajo_pipelines.kinds.orders.receipts import (
     contents_of_entry,
@@ -57,7 +58,7 @@ _MOST_PAGES_AT_ONCE = 10
 LOG = logging.getLogger("tajo_pipelines")
 
 
-class ReadBack(BaseModel, frozen=True):
+class Reading(BaseModel, frozen=True):
     before: datetime
     """The `unknown_sends_before` that this read is for."""
     since: datetime
@@ -72,14 +73,15 @@ class UnknownSends:
         self._connection = context.connection
         self._sync = context.connection.sync
         self._scope = context.scope
-        self._lane = context.lane
+        self._lane = context.policy.lane
+        self._brevo = ReadBack("Brevo's orders")
         self._lease = context.lease
-        self._reads_all = context.lane is Lane.SCHEDULED or context.is_sweep
+        self._reads_all = context.policy in (policies.TICK, policies.SWEEP)
         self._has_looked = False
         self._found: set[str] = set()
         """Records whose state has changed since they may have been loaded."""
 
-    def catch_up(self) -> None:
+    def catch_up(self) -> Iterator[Answer]:
         """Read some pages of what Brevo may have got without state knowing.
 
         It does not wait for an order to be sent: one that state has forgotten may be filtered by now, and
@@ -87,18 +89,19 @@ class UnknownSends:
         """
         pause = _LONG_PAUSE + timedelta(minutes=self._sync.rule.interval_minutes)
         with self._lease.write() as tx:
-            gap = gaps.note_run(tx, self._sync.name, self._sync.clock.now(), longest_pause=pause)
+            gap = gaps.note_run(
+                tx,
+                self._sync.name,
+                self._sync.clock.now(),
+                self._connection.shop.read_at,
+                longest_pause=pause,
+            )
             if gap.is_copy:
                 self._fall_behind(tx, self._connection.brevo_time(), gap.since)
-        try:
-            for _ in range(_MOST_PAGES_AT_ONCE):
-                if not (saves := self._next_step()):
-                    return
-                with self._lease.write() as tx:
-                    for save in saves:
-                        save(tx)
-        except (Retry, Forbidden) as error:
-            LOG.warning("Brevo's orders cannot be compared with state now. %s", error)
+        for _ in range(_MOST_PAGES_AT_ONCE):
+            if not (answer := self._brevo.ask(self._next_step)):
+                return
+            yield answer
 
     def plan(self, live: Orders, history: Orders) -> Plan | None:
         """The next step of the search, or None once the orders may be sent.
@@ -112,28 +115,34 @@ class UnknownSends:
         times = {order.record_id: _earliest_unknown_version(order) for order in history}
         times |= {order.record_id: order.item.desired.created_at for order in live}
         with self._sync.db.read() as tx:
-            before, read = self._progress(tx)
+            gap, (before, read) = gaps.get(tx, self._sync.name), self._progress(tx)
         if before:
             covered_since = read.since if read and read.offset is None else before
             if unsure := [o.record_id for o in orders if times[o.record_id] < covered_since]:
                 since = min(times[id_] for id_ in unsure) - _MARGIN
                 if read is None or read.offset is None or since < read.since:
-                    read = ReadBack(before=before, since=since)
+                    read = Reading(before=before, since=since)
                 return self._read_on(read, unsure)
         is_known_to_be_behind = read is not None and read.offset is not None
-        return None if self._has_looked or is_known_to_be_behind else self._look(times, live)
+        if self._has_looked or is_known_to_be_behind:
+            return None
+        return (
+            None
+            if gap.knows_all_since(min(times.values()), self._sync.clock.now())
+            else self._look(times, live, gap)
+        )
 
-    def _progress(self, tx: Tx) -> tuple[datetime | None, ReadBack | None]:
+    def _progress(self, tx: Tx) -> tuple[datetime | None, Reading | None]:
         """The time before which state may have forgotten orders, and the read-back for those in hand."""
         before = accounts.get(tx, self._connection.account_id).unknown_sends_before
         of_all = self._read_back(tx, _ALL_BOOKMARK, before)
         return before, of_all if of_all and of_all.offset is None else self._read_back(tx, _BOOKMARK, before)
 
-    def _read_back(self, tx: Tx, bookmark: str, before: datetime | None) -> ReadBack | None:
-        read = bookmarks.get(tx, self._sync.name, bookmark, ReadBack)
+    def _read_back(self, tx: Tx, bookmark: str, before: datetime | None) -> Reading | None:
+        read = bookmarks.get(tx, self._sync.name, bookmark, Reading)
         return read if read and read.before == before else None
 
-    def _next_step(self) -> list[SaveState] | None:
+    def _next_step(self) -> Answer | None:
         """Read the most urgent page. None if there is none, or the hourly allowance is used up."""
         with self._sync.db.read() as tx:
             gap, (before, read) = gaps.get(tx, self._sync.name), self._progress(tx)
@@ -144,25 +153,25 @@ class UnknownSends:
             return self._search_gap(gap.since, gap.offset)
         # If Brevo filters on an order's own time, only a read of everything shows a forgotten backfill.
         if before and self._reads_all and (of_all is None or of_all.offset is not None):
-            return self._next_page(of_all or ReadBack(before=before, since=NO_TIME), _ALL_BOOKMARK)
+            return self._next_page(of_all or Reading(before=before, since=NO_TIME), _ALL_BOOKMARK)
         return None
 
-    def _search_gap(self, since: datetime, offset: int) -> list[SaveState] | None:
+    def _search_gap(self, since: datetime, offset: int) -> Answer | None:
         page = brevo.page_if_free(self._connection.brevo, self._by_brevo(since) + _JUST_AFTER, offset, "asc")
         if page is None:
             return None
         if _shows_a_restore(self._unknown(page), {}):
             return self._found_behind(self._connection.brevo_time(), since)
         if len(page) < brevo.PAGE_SIZE:
-            return [partial(gaps.close, sync=self._sync.name)]
-        return [partial(gaps.change, sync=self._sync.name, offset=offset + len(page))]
+            return Answer(saves=[partial(gaps.close, sync=self._sync.name)])
+        return Answer(saves=[partial(gaps.change, sync=self._sync.name, offset=offset + len(page))])
 
     def _fall_behind(self, tx: Tx, before: datetime, since: datetime | None) -> None:
         """Record that Brevo may hold unknown orders from before that time, and begin to read them back."""
         _, read = self._progress(tx)
         starts = [self._by_brevo(at) - _MARGIN for at in (since, gaps.get(tx, self._sync.name).since) if at]
         starts += [read.since] if read and read.offset is not None else []
-        read = ReadBack(before=before + _MARGIN, since=min(starts), is_a_surprise=True)
+        read = Reading(before=before + _MARGIN, since=min(starts), is_a_surprise=True)
         accounts.change(tx, self._connection.account_id, unknown_sends_before=read.before)
         bookmarks.save(tx, self._sync.name, _BOOKMARK, read)
         gaps.close(tx, self._sync.name)
@@ -170,7 +179,7 @@ class UnknownSends:
     def _by_brevo(self, at: datetime) -> datetime:
         return at - (self._sync.clock.now() - self._connection.brevo_time())
 
-    def _look(self, times: Mapping[str, datetime], live: Orders) -> Plan | None:
+    def _look(self, times: Mapping[str, datetime], live: Orders, gap: gaps.Gap) -> Plan | None:
         """See whether Brevo has entries that state does not know.
 
         If Brevo cannot be asked now, only live orders that are late wait for that.
@@ -183,13 +192,10 @@ class UnknownSends:
             if times[order.record_id] < late_before
             and (order.state is None or order.state.reason == IN_DOUBT)
         ]
-        with self._sync.db.read() as tx:
-            last_active = gaps.get(tx, self._sync.name).active_before_run
-        try:
-            is_behind = self._is_behind(times, since, last_active, is_bulk=not late)
-        except (Retry, Forbidden) as error:
-            LOG.warning("Brevo's newest orders cannot be compared with state now. %s", error)
-            is_behind, late = None, late if isinstance(error, Retry) else []
+        last_active = gap.active_before_run
+        is_behind = self._brevo.ask(partial(self._is_behind, times, since, last_active, is_bulk=not live))
+        if isinstance(self._brevo.trouble, Forbidden):
+            late = []
         if is_behind is None and late:
             return Plan(Answer(dict.fromkeys(late, _PUT_OFF)))
         self._has_looked = True
@@ -199,13 +205,13 @@ class UnknownSends:
             max(self._connection.brevo_time(), *times.values()),
             min(since, last_active or since),
         )
-        return Plan(Answer(saves=self._found_behind(before, earliest)))
+        return Plan(self._found_behind(before, earliest))
 
-    def _found_behind(self, before: datetime, since: datetime) -> list[SaveState]:
+    def _found_behind(self, before: datetime, since: datetime) -> Answer:
         LOG.warning(
             "Brevo has orders that state knows nothing of, so each order is looked for before it is sent."
         )
-        return [partial(self._fall_behind, before=before, since=since), self._warn]
+        return Answer(saves=[partial(self._fall_behind, before=before, since=since), self._warn])
 
     def _warn(self, tx: Tx) -> None:
         accounts.change(tx, self._connection.account_id, found_ahead_at=self._sync.clock.now())
@@ -233,17 +239,18 @@ class UnknownSends:
                 break
         return False
 
-    def _read_on(self, read: ReadBack, unsure: Sequence[str]) -> Plan:
+    def _read_on(self, read: Reading, unsure: Sequence[str]) -> Plan:
         """Read one more page. Only a backfill waits for the hourly allowance."""
-        if saves := self._next_page(read):
-            return Plan(Answer(saves=saves))
+        if answer := self._next_page(read):
+            return Plan(answer)
+        until = next_call_at(self._connection, is_bulk=True) or self._sync.clock.now()
         if self._lane is Lane.MANUAL:
-            return Plan(wait_seconds=max(1, self._connection.brevo.pacer.allowance_wait(is_bulk=True)))
+            return Plan(delay=Delay(unsure, until, IN_DOUBT))
         return Plan(Answer(dict.fromkeys(unsure, _PUT_OFF)))
 
-    def _next_page(self, read: ReadBack, bookmark: str = _BOOKMARK) -> list[SaveState] | None:
-        """What to save of the read-back's next page. None while the hourly allowance is used up."""
-        offset, now = read.offset or 0, self._sync.clock.now()
+    def _next_page(self, read: Reading, bookmark: str = _BOOKMARK) -> Answer | None:
+        """What the read-back's next page shows. None while the hourly allowance is used up."""
+        offset = read.offset or 0
         page = brevo.page_if_free(self._connection.brevo, read.since, offset, "asc")
         if page is None:
             return None
@@ -252,12 +259,12 @@ class UnknownSends:
         rest = read.model_copy(
             update={"offset": offset + len(page) if len(page) == brevo.PAGE_SIZE else None}
         )
-        states = [_as_sent(id_, *pair, now) for id_, pair in unknown.items()]
-        return [
-            partial(records.save, scope=self._scope, states=states),
-            partial(bookmarks.save, scope=self._sync.name, name=bookmark, content=rest),
-            *([self._warn] if read.is_a_surprise and _shows_a_restore(unknown, {}) else []),
-        ]
+        saves: list[SaveState] = [partial(bookmarks.save, scope=self._sync.name, name=bookmark, content=rest)]
+        return Answer(
+            learned=[_as_sent(id_, *pair) for id_, pair in unknown.items()],
+            read_again=[id_ for id_, pair in unknown.items() if _is_passed(*pair)],
+            saves=saves + [self._warn] * (read.is_a_surprise and _shows_a_restore(unknown, {})),
+        )
 
     def _unknown(self, page: Sequence[StoredOrder]) -> Unknown:
         """By Shopify id, the entries that state cannot account for.
@@ -292,19 +299,18 @@ def _accounts_for(state: RecordState | None, entry: StoredOrder) -> bool:
     return entry.updated_at <= (version_in(state.summary) if state.summary else state.updated_at)
 
 
-def _as_sent(record_id: str, entry: StoredOrder, state: RecordState | None, now: datetime) -> RecordState:
-    """Record state for an entry that Brevo holds.
+def _is_passed(entry: StoredOrder, state: RecordState | None) -> bool:
+    """True if the schedule has passed this version. The order must be read again, to compare the two."""
+    return state is not None and state.updated_at >= entry.updated_at
 
-    The record's own times stay, since they describe Shopify's version. If the schedule has passed that
-    version already, it reads the order again, to compare it with the entry.
-    """
-    is_passed = state is not None and state.updated_at >= entry.updated_at
+
+def _as_sent(record_id: str, entry: StoredOrder, state: RecordState | None) -> RecordState:
+    """Record state for an entry that Brevo holds. The record's own times stay: they are Shopify's."""
     return (state or RecordState(record_id, NO_TIME, NO_TIME, Outcome.UNCHANGED, "confirmed"))._replace(
-        settled_hash="" if state is None or (state.settled_hash and not is_passed) else None,
+        settled_hash="" if state is None or (state.settled_hash and not _is_passed(entry, state)) else None,
         confirmed_hash=OVERWRITTEN,
         summary=summary_of_entry(entry),
         content_hash=contents_of_entry(entry),
         written_at=entry.updated_at,
         receipt=None,
-        look_again_at=now if is_passed else None,
     )

@@ -1,6 +1,7 @@
 """The products kind, as the engine sees it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -8,10 +9,10 @@ from tajo_pipelines.brevo import catalogue
 from tajo_pipelines.brevo.permissions import READ_PRODUCTS, WRITE_PRODUCTS, Permission
 from tajo_pipelines.engine import ecommerce
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.items import Chunk, Forecaster, Item
-from tajo_pipelines.engine.kind import Column, Effort, Kind
+from tajo_pipelines.engine.items import Decide, Item
+from tajo_pipelines.engine.kind import Column, Description, Effort, Kind
 from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Sweep
+from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.kinds.products.explainer import REASONS, ProductsExplainer, forecast
@@ -45,29 +46,33 @@ _TOPICS = {
 class Products(Kind[ProductsRule, Row]):
     name = "products"
     rule_type = ProductsRule
-    source_columns = (
-        Column("id", "text", "Shopify's global id", "id"),
-        Column("title", "text", "The product's name", "title"),
-        Column("status", "text", "active, draft, archived or unlisted", "status"),
-        Column("vendor", "text", "The brand", "vendor"),
-        Column("url", "text", "Its page; empty unless it is published to the online store", "onlineStoreUrl"),
-        Column("variants", "integer", "Number of variants", "variants"),
-        Column("collections", "integer", "Number of collections that it is in", "collections"),
-        Column("created_at", "datetime", "When it was created", "createdAt"),
-        Column("updated_at", "datetime", "When it last changed", "updatedAt"),
-    )
-    holds = "A row for each product and each variant, and a category for each collection."
-    sends_history = True
-    is_about_people = False
-    quiet_is_normal = "a catalogue can go weeks without a change"
-    has_usual_volume = False
-    reasons = REASONS
-    differences = (*COMMON_DIFFERENCES, *DIFFERENCES)
-    explainer = ProductsExplainer
-    webhook_topics = _TOPICS
-    schedule_offset_minutes = 2
-    automation_warning = (
-        "Products mail nobody by themselves, but new stock can start a back-in-stock automation."
+    about = Description(
+        source_columns=(
+            Column("id", "text", "Shopify's global id", "id"),
+            Column("title", "text", "The product's name", "title"),
+            Column("status", "text", "active, draft, archived or unlisted", "status"),
+            Column("vendor", "text", "The brand", "vendor"),
+            Column(
+                "url", "text", "Its page; empty unless it is published to the online store", "onlineStoreUrl"
+            ),
+            Column("variants", "integer", "Number of variants", "variants"),
+            Column("collections", "integer", "Number of collections that it is in", "collections"),
+            Column("created_at", "datetime", "When it was created", "createdAt"),
+            Column("updated_at", "datetime", "When it last changed", "updatedAt"),
+        ),
+        holds="A row for each product and each variant, and a category for each collection.",
+        sends_history=True,
+        is_about_people=False,
+        quiet_is_normal="a catalogue can go weeks without a change",
+        has_usual_volume=False,
+        reasons=REASONS,
+        differences=(*COMMON_DIFFERENCES, *DIFFERENCES),
+        explainer=ProductsExplainer,
+        webhook_topics=_TOPICS,
+        schedule_offset_minutes=2,
+        automation_warning=(
+            "Products mail nobody by themselves, but new stock can start a back-in-stock automation."
+        ),
     )
 
     def source(self, rule: ProductsRule) -> Source:
@@ -101,7 +106,14 @@ class Products(Kind[ProductsRule, Row]):
         scope = connection.record_scope
         with connection.sync.db.read() as tx:
             variants = records.parts_of(tx, scope, [state.record_id for state in states])
-        return [map_gone(state) for state in (*states, *variants) if not is_retired(state)]
+        asked = {state.record_id: state for state in states}
+        return list(map(map_gone, ({s.record_id: s for s in variants if not is_retired(s)} | asked).values()))
+
+    def keeping(self, item: Item[Row], fields: frozenset[str]) -> None:
+        """An update may drop what it leaves out, so a row is held back whole."""
+
+    def for_repair(self, item: Item[Row], note: str) -> Item[Row]:
+        return replace(item, desired=replace(item.desired, stray=frozenset(note.split())))
 
     def absence_in_words(self, field: str) -> str:
         return ABSENCES[field]
@@ -152,14 +164,11 @@ class Products(Kind[ProductsRule, Row]):
     def target_problems(self, rule: ProductsRule, connection: Connection) -> list[TajoError]:
         return ecommerce.problems(connection)
 
-    def recheck_target(self, rule: ProductsRule, connection: Connection) -> None:
-        ecommerce.recheck(connection)
-
     def permissions(self, rule: ProductsRule) -> Sequence[Permission]:
         return (READ_PRODUCTS, WRITE_PRODUCTS)
 
-    def writer(self, rule: ProductsRule, context: WriterContext) -> ProductsWriter:
-        return ProductsWriter(context)
+    def writers(self, rule: ProductsRule, context: WriterContext) -> dict[str, ProductsWriter]:
+        return {"": ProductsWriter(context)}
 
     def seconds_to_write(
         self, rule: ProductsRule, connection: Connection, node: Node, *, in_bulk: bool
@@ -167,11 +176,11 @@ class Products(Kind[ProductsRule, Row]):
         variants = (node.get("variants") or {}).get("nodes") or ()
         return (1 + len(variants)) / connection.brevo.pacer.recall(catalogue.PRODUCTS)
 
-    def forecaster(self, rule: ProductsRule, connection: Connection) -> Forecaster[Row]:
-        return partial(forecast, connection)
+    def deciders(self, rule: ProductsRule, connection: Connection) -> dict[str, Decide[Row]]:
+        return {"": partial(forecast, connection)}
 
-    def sweep(self, rule: ProductsRule, sweep: Sweep) -> Iterator[Chunk]:
-        return ProductsSweep(sweep).chunks()
+    def sweep(self, rule: ProductsRule, sweep: Sweep) -> Phases:
+        return ProductsSweep(sweep).phases()
 
     def live_test(self, rule: ProductsRule | None, context: LiveTestContext) -> None:
         if rule:
