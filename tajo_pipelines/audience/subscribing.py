@@ -14,3 +14,11 @@ def subscribing_interval(tx: Tx, account_id: str) -> timedelta | None:
         if sync.settings and sync.settings["rule"]["kind"] == "contacts" and not sync.paused_at
     ]
     return min(intervals, default=None)
+
+
+def is_contacts_sync_published(tx: Tx, account_id: str) -> bool:
+    """A paused one counts too, because it may be resumed while an event is still in time."""
+    return any(
+        sync.settings and sync.settings["rule"]["kind"] == "contacts"
+        for sync in syncs.on_account(tx, account_id)
+    )

@@ -16,6 +16,7 @@ from tajo_pipelines.errors import Rejected
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node, updated_at
+from tajo_pipelines.state.records import Outcome
 from tajo_pipelines.state.schema import slices
 
 # Older than any real version, so that a record without a time never hides a later one that has it.
@@ -47,13 +48,18 @@ def read_by_ids(
 ) -> tuple[list[Item[Any]], datetime]:
     """Those of the records that Shopify still has, as they are now, and when the read began.
 
-    A record that cannot be mapped stands in for its parts. Use `gone_among` to tell what is gone.
+    A record that cannot be mapped stands in for its parts. So one that was rejected comes with all its parts,
+    which may never have been read. Use `gone_among` to tell what is gone.
     """
     wholes, asked = dict.fromkeys(map(whole_of, record_ids)), set(record_ids)
     pages = [connection.reader.by_ids(ids) for ids in slices(list(wholes), 250)]
     nodes = [node for page in pages for node in page.nodes]
     items = flow.with_parts(connection.sync.rule, connection, map_and_fit(flow, connection, nodes))
     asked |= {item.record_id for item in items if item.rejection and item.record_id in wholes}
+    if not with_parts and (others := [item.record_id for item in items if item.record_id not in asked]):
+        known = connection.record_states(sorted(asked & set(map(whole_of, others))))
+        rejected = {id_ for id_, state in known.items() if state.outcome == Outcome.REJECTED}
+        asked |= {id_ for id_ in others if whole_of(id_) in rejected}
     return [item for item in items if with_parts or item.record_id in asked], pages[0].read_at
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.subscribing import subscribing_interval
+from tajo_pipelines.audience.subscribing import is_contacts_sync_published
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Forecast, Item, Result
 from tajo_pipelines.errors import Rejected
@@ -21,7 +21,7 @@ def forecast_events(
     known = connection.record_states([item.record_id for item in items])
     with sync.db.read() as tx:
         began_at = cursors.get(tx, sync.name, Lane.SCHEDULED).began_at
-        has_contacts_sync = subscribing_interval(tx, account_id) is not None
+        has_contacts_sync = is_contacts_sync_published(tx, account_id)
     ahead = {}
     for item in items:
         state = known.get(item.record_id)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.subscribing import subscribing_interval
+from tajo_pipelines.audience.subscribing import is_contacts_sync_published
 from tajo_pipelines.brevo import events as brevo
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Room, Write, WriterContext
@@ -70,7 +70,7 @@ class EventWriter:
             record_ids=[[delivery.record_id] for delivery in events],
         )
         with self._sync.db.read() as tx:
-            has_contacts_sync = subscribing_interval(tx, self._connection.account_id) is not None
+            has_contacts_sync = is_contacts_sync_published(tx, self._connection.account_id)
         results, writes = {}, []
         for delivery, view in zip(events, found.views, strict=True):
             to = recipient(delivery.item.desired, view, delivery.read_at, has_contacts_sync=has_contacts_sync)

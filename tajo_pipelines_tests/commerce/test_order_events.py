@@ -4,9 +4,11 @@ import shutil
 import pytest
 
 from tajo_pipelines.errors import Stop
+from tajo_pipelines.health import pause
 from tajo_pipelines.operations import erase_person
 from tajo_pipelines.operations.erase import erase
 from tajo_pipelines.operations.explain import explain
+from tajo_pipelines.operations.retry import retry
 from tajo_pipelines.sandbox.faults import AppliedThen, LostReply, Status
 from tajo_pipelines.sandbox.shopify.records import Line
 from tajo_pipelines.shopify.ids import short_id
@@ -57,6 +59,34 @@ def test_each_of_the_five_events_goes_once_with_what_a_template_needs(shopping):
     assert [call.body["identifiers"] for call in sent] == [
         {"contact_id": world.account.contact("ada@example.com").id}
     ] * 5
+
+
+def test_a_new_subscribers_event_outlasts_a_pause_of_the_contacts_sync(shopping):
+    world = shopping
+    pause.by_hand(world.sync(CONTACTS), "A person")
+    world.shop.add_order(world.shop.add_customer("bram@example.com"))
+    world.tick(ORDERS)
+    assert (len(world.account.orders), names(world)) == (1, [])
+
+    world.publish(CONTACTS)
+    world.tick(CONTACTS)
+    world.tick(ORDERS)
+    assert names(world) == ["order_paid"]
+    assert world.account.events[0].was_mailable
+
+
+@pytest.mark.parametrize("finder", ["sweep", "retry"])
+def test_a_rejected_order_that_is_mended_with_no_new_timestamp_gets_its_events(shopping, finder):
+    world = shopping
+    order = world.shop.add_order(world.ada, coupons=["Nul\x00"])
+    world.tick(ORDERS)
+    world.tick(ORDERS, after_minutes=60)
+    world.shop.update_order(order, touch=False, coupons=[])
+    world.sweep(ORDERS) if finder == "sweep" else retry(world.sync(ORDERS))
+    assert names(world) == []
+
+    world.tick(ORDERS)
+    assert names(world) == ["order_paid"]
 
 
 def test_amounts_are_in_the_currency_that_the_buyer_saw(shopping):
