@@ -7,6 +7,7 @@ from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
 from tajo_pipelines.audience.standing import bar, kept_off
 from tajo_pipelines.engine.items import Result
+from tajo_pipelines.state.list_removals import Cause
 from tajo_pipelines.state.records import Outcome
 
 SPARED = "signed_up_in_brevo"
@@ -38,7 +39,12 @@ def result_of(
     # number, which later runs need to know of.
     off_list = min(kept_off(place, desired, view).values(), default=None) if email in GRANTING else None
     spared = SPARED if Action.SPARE in (email, sms) else None
-    note = (off_list or "sms_blocked") if sms is Action.REPORT else desired.note or spared or off_list
+    note: str | None
+    if sms is Action.REPORT:
+        is_deleted = bar(place, desired, view, "sms") == Cause.DELETED
+        note = off_list or (Cause.DELETED.value if is_deleted else "sms_blocked")
+    else:
+        note = desired.note or spared or off_list
     reason = note or ("blocked" if email is Action.BLOCK else written and _REASONS[written])
     return Result(Outcome.DELIVERED if written else Outcome.UNCHANGED, reason)
 

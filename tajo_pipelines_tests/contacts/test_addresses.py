@@ -223,6 +223,16 @@ def test_an_sms_stop_survives_a_rename(world):
     assert listed_as(world, ada) == ("delivered", "sms_blocked")
 
 
+def test_a_number_that_is_left_out_for_a_deleted_contact_is_not_listed_as_blocked(world):
+    ada, earlier_holder = synced(world, **TEXTABLE), synced(world, NEW)
+    world.account.delete_contact(NEW)
+    world.sweep()
+    change(world, earlier_holder, email=None)
+    change(world, ada, email=NEW, consent="UNSUBSCRIBED")
+    assert world.account.contact(NEW) is None
+    assert listed_as(world, ada)[1] == "contact_deleted"
+
+
 def test_an_opt_out_in_the_instant_before_a_rename_is_blocked_again(world):
     ada = synced(world)
     when(world, is_put, lambda: world.account.unsubscribe(ADA), has_landed=False)
