@@ -68,6 +68,8 @@ class CommerceStory:
         self._paused = set()
         self._backup = None
         self._has_restored = False
+        self._forgotten_rows = set()
+        """The catalogue's rows that only the lost part of state knew, until the sync sends them again."""
         self._during_a_run = None
         world.sandbox.chaos, world.sandbox.on_call = self._before_call, self._after_call
 
@@ -215,12 +217,13 @@ class CommerceStory:
                 else:
                     with closing(sqlite3.connect(world.db.place)) as source:
                         source.execute("vacuum into ?", [str(path)])
-                self._backup = path.read_bytes(), set(self._paused)
+                self._backup = path.read_bytes(), set(self._paused), set(world.account.products)
                 return f"a person takes a backup, {'with tajo state copy' if is_copy else 'by other means'}"
-            (content, self._paused), self._backup = self._backup, None
+            (content, self._paused, rows_then), self._backup = self._backup, None
             path.write_bytes(content)
             self._rig.put_back(world, path)
         self._has_restored = True
+        self._forgotten_rows |= world.account.products.keys() - rows_then
         self.tally["restores"] += 1
         return "a person restores the backup"
 
@@ -278,6 +281,8 @@ class CommerceStory:
 
     def _after_call(self, call):
         self.trace.note(call)
+        if call.path == "/products" and call.method == "POST":
+            self._forgotten_rows.discard(call.body["id"])
         if call.service == "brevo" and call.method != "GET":
             self._broken = self._broken or self._fault_of_write(call)
         events = self.world.account.events
@@ -390,6 +395,10 @@ class CommerceStory:
         unknown |= spoiled | {
             short_id(v.id) for p in world.shop.products.values() if p not in whole for v in p.variants
         }
+        in_shop = {short_id(r.id) for p in world.shop.products.values() for r in (p, *p.variants)}
+        if orphans := (live_rows(world) & self._forgotten_rows) - in_shop - unknown:
+            self.trace.excuse("a row that neither the shop nor a restored state knows stays live")
+            unknown |= orphans
         if live_rows(world) - unknown != on_sale(world) - unknown:
             raise Broken(f"Brevo sells {live_rows(world)}, and the shop {on_sale(world)}.")
         for product in whole:

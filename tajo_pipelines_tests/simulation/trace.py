@@ -69,6 +69,8 @@ def _call(call):
 
 
 def _consent(node):
+    if "defaultEmailAddress" not in node:
+        return node["id"]
     email = node["defaultEmailAddress"]
     return email and f"{email['emailAddress']} {email['marketingState']}"
 
