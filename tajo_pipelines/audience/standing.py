@@ -109,11 +109,14 @@ def answered_at(desired: DesiredContact, view: CustomerContacts, channel: Channe
 def _has_answered_since(
     desired: DesiredContact, view: CustomerContacts, channel: Channel, at: datetime
 ) -> bool:
-    """True if the customer was created after that time, or has subscribed again since."""
-    stated = desired.stated.get(channel)
-    subscribed_at = (
-        answered_at(desired, view, channel) if stated and stated.consent is Consent.GIVEN else None
-    )
+    """True if the customer was created after that time, or has subscribed again since.
+
+    Shopify shows SMS consent only with a number. So it also seems to begin when a missing number comes back,
+    and only Shopify's own date counts.
+    """
+    stated, subscribed_at = desired.stated.get(channel), None
+    if stated and stated.consent is Consent.GIVEN:
+        subscribed_at = stated.at if channel == "sms" else answered_at(desired, view, channel)
     return any(moment > at for moment in (subscribed_at, desired.customer_since) if moment)
 
 

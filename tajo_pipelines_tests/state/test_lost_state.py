@@ -13,7 +13,7 @@ from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.sandbox.faults import Status
 
-from ..contacts.helpers import change, is_mailable, is_shut, listed_as
+from ..contacts.helpers import NUMBER, TEXTABLE, change, is_mailable, is_shut, listed_as
 from ..operations.erasing import ADA, BRAM, erased, start
 from ..orders.shopping import add_history, entries, fired, looks, place
 from ..world import CONTACTS, ORDERS
@@ -128,6 +128,22 @@ def test_adoption_holds_back_whom_brevo_lacks_and_lifts_no_block(world):
     erased(world)
     restore.restore(world.sync())
     assert (world.account.contact(ADA), is_mailable(world, "unsent@example.com")) == (None, True)
+
+
+def test_a_number_that_comes_back_is_no_new_consent_from_someone_who_is_held_back(world):
+    start(world)
+    cleo = world.shop.add_customer("cleo@example.com", **TEXTABLE)
+    world.shop.update_customer(cleo, phone=None)
+    lose_state(world)
+    adopt(world)
+    world.tick()
+
+    assert change(world, cleo, phone=NUMBER) == []
+    assert listed_as(world, cleo) == ("filtered", "held_back")
+
+    change(world, cleo, sms_consent="UNSUBSCRIBED")
+    change(world, cleo, sms_consent="SUBSCRIBED")
+    assert is_mailable(world, "cleo@example.com")
 
 
 def test_a_held_back_buyer_can_be_restored_through_the_orders_sync(world):
