@@ -59,8 +59,8 @@ def target_asset(declared: Sync) -> dg.AssetsDefinition:
         key=names.target_key(declared),
         description=f"The {declared.kind.name} of **{declared.shop.domain}** in the Brevo account "
         f"**{declared.rule.brevo_account}**. {declared.kind.about.holds}\n\n{_PARTITION} It is filled "
-        "once they are settled, and its metadata has the day's totals. Materializing it reads those days from "
-        "Shopify and delivers them. If the sync has stopped, the checks say why.",
+        "once they are settled, and its metadata has the day's totals. Materializing it reads those days "
+        "from Shopify and delivers them. If the sync has stopped, the checks say why.",
         group_name=declared.name,
         kinds={"brevo"},
         metadata=metadata.of_columns(declared.kind.target_columns(declared.rule)),

@@ -16,7 +16,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify.ids import is_part, whole_of
 from tajo_pipelines.state import absences, cursors, due
 from tajo_pipelines.state.due import Cause, Due, Priority
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.records import Outcome, RecordState
 from tajo_pipelines.state.runs import Lane
 from tajo_pipelines.state.schema import Tx
 
@@ -96,7 +96,7 @@ class Queue:
         connection.require_scopes()
         read = read_by_ids(connection, self._sync.kind, [row.record_id for row in rows])
         is_forced, notes = cause in _FORCED, {row.record_id: row.note for row in rows}
-        items = read.only(notes) if is_forced else read.items
+        items = self._asked_for(read, notes) if is_forced else read.items
         states = connection.record_states([*read.gone, *(i.record_id for i in items if i.is_withdrawal)])
         items = [_as_current(item, states.get(item.record_id)) for item in items]
         items += self._for_gone(cause, [states[id_] for id_ in read.gone if id_ in states])
@@ -119,6 +119,13 @@ class Queue:
             has_more=is_full and len(self._in_hand) < _MOST_IN_HAND and self._sync.kind.is_appended,
             long_read=cause if is_full or cause in _OF_A_SWEEP else "",
         )
+
+    def _asked_for(self, read: ReadById, ids: Collection[str]) -> list[Item[Any]]:
+        """These records alone. One that was rejected comes with its parts, which may never have been read."""
+        parts = [i.record_id for i in read.items if i.record_id not in ids and whole_of(i.record_id) in ids]
+        known = self._run.connect().record_states(sorted(set(map(whole_of, parts))))
+        rejected = {id_ for id_, state in known.items() if state.outcome == Outcome.REJECTED}
+        return read.only([*ids, *(id_ for id_ in parts if whole_of(id_) in rejected)])
 
     def _for_gone(self, cause: Cause, states: Sequence[RecordState]) -> list[Item[Any]]:
         kind, connection = self._sync.kind, self._run.connect()
