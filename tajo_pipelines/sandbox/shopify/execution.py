@@ -15,6 +15,7 @@ from .selection import Field, Selection
 from .shop import Shop
 
 Path = tuple[str | int, ...]
+_READABLE_WHEN_BROKEN = ("id", "updatedAt", "__typename")
 
 
 class Execution:
@@ -45,6 +46,9 @@ class Execution:
         return body
 
     def _object(self, parent: Any, selections: tuple[Selection, ...], path: Path) -> Json | None:
+        if self._shop.broken_ids and self._is_broken(parent, selections):
+            message = "Internal error. Looks like something went wrong on our end."
+            raise errors.QueryError(message, "INTERNAL_SERVER_ERROR")
         result: Json = {}
         for selection in selections:
             field, key = selection.field, selection.key
@@ -56,6 +60,11 @@ class Execution:
             value = field.read(parent, self._context(selection)) if field.contextual else field.read(parent)
             result[key] = self._complete(value, selection, (*path, key)) if field.type else value
         return result
+
+    def _is_broken(self, parent: Any, selections: tuple[Selection, ...]) -> bool:
+        return getattr(parent, "id", None) in self._shop.broken_ids and any(
+            selection.name not in _READABLE_WHEN_BROKEN for selection in selections
+        )
 
     def _complete(self, value: Any, selection: Selection, path: Path) -> Any:
         if value is None:

@@ -41,6 +41,8 @@ class ShopSettings:
     letters_in_ids: bool = False  # for new records; Shopify has announced that ids need not be digits
     inclusive_bounds: bool = False
     refuse_cursors: bool = False
+    # Asking one of these records for more than its id and updatedAt fails the whole query.
+    broken_ids: set[str] = field(default_factory=set)
 
     def grants(self, scope: str) -> bool:
         return scope in self.scopes or scope.replace("read_", "write_") in self.scopes
