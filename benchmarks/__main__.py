@@ -1,13 +1,15 @@
 """Measures Tajo beside dlt, against the sandbox. Exits 1 if a target is missed."""
 
 import argparse
+import math
 import sys
 from pathlib import Path
 from statistics import median
 
 from benchmarks import chart, report
 from benchmarks.measure import measure
-from benchmarks.scenarios import SCENARIOS
+from benchmarks.sale_day.parts import TARGETS, SaleDay
+from benchmarks.scenarios import SCENARIOS, sale_day
 
 
 def main() -> int:
@@ -16,7 +18,20 @@ def main() -> int:
     parser.add_argument("names", nargs="*", metavar="SCENARIO", help=f"default all: {', '.join(known)}")
     parser.add_argument("--quick", action="store_true", help="small shops, and one run of each")
     parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the times beside dlt's, as SVG")
+    sale = parser.add_argument_group("sale-day")
+    sale.add_argument("--part", action="append", choices=list(TARGETS), help="default all; may be repeated")
+    sale.add_argument("--hours", type=_positive, help="on the fake clock; default 6, or 1 with --quick")
+    sale.add_argument(
+        "--minutes", type=_positive, help="under the real daemon; default 10, or 2 with --quick"
+    )
+    sale.add_argument(
+        "--scale", type=_positive, help="of the shop and its traffic; default 1, or 0.02 with --quick"
+    )
     options = parser.parse_args()
+    usual = SaleDay(hours=1, minutes=2) if options.quick else SaleDay()
+    parts = list(dict.fromkeys(options.part or usual.parts))
+    chosen = SaleDay(parts, options.hours or usual.hours, options.minutes or usual.minutes)
+    known["sale-day"] = sale_day(chosen, options.scale)
     if unknown := [name for name in options.names if name not in known]:
         parser.error(f"there is no scenario {unknown[0]}. Choose from: {', '.join(known)}")
 
@@ -26,7 +41,8 @@ def main() -> int:
         size, repeats = (scenario.quick_size, 1) if options.quick else (scenario.size, scenario.repeats)
         print(f"\n{scenario.name} (records: {size:,}; runs: {repeats})", flush=True)
         runs = measure(scenario, size, repeats)
-        missed += report.show(scenario, runs, is_quick=options.quick)
+        is_small = options.quick or (scenario.name == "sale-day" and (options.scale or 1) < 1)
+        missed += report.show(scenario, runs, is_quick=is_small)
         if "seconds" in runs.get("dlt", [{}])[0]:
             seconds[scenario.name] = {
                 tool: median(run["seconds"] for run in runs[tool]) for tool in ("Tajo", "dlt")
@@ -35,6 +51,12 @@ def main() -> int:
         chart.draw(options.chart, seconds)
     print("\nMissed:" if missed else "\nNo target was missed.", *missed, sep="\n  ")
     return 1 if missed else 0
+
+
+def _positive(text: str) -> float:
+    if not 0 < (number := float(text)) < math.inf:
+        raise argparse.ArgumentTypeError("give a number above 0")
+    return number
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def show(scenario: Scenario, runs: Mapping[str, Sequence[Figures]], *, is_quick:
 
 
 def _row(name: str, *cells: str) -> None:
-    print(f"  {name:32}" + "".join(f"{cell:>26}" for cell in cells))
+    print(f"  {name:48}" + "".join(f"{cell:>26}" for cell in cells))
 
 
 def _spread(values: Sequence[float]) -> str:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from benchmarks import trials, webhook_trials
 from benchmarks.evidence import Figures
 from benchmarks.rig import GENERAL, NO_LIMITS, TOP_PLAN, Rig
+from benchmarks.sale_day.parts import SaleDay
+from benchmarks.sale_day.shop import OLD_ORDERS
 from benchmarks.targets import Target
 from benchmarks.tools import FIRST_RELEASE, Job, Tool
 
@@ -35,6 +37,11 @@ def _changed(name: str, trial: Callable[[Rig, Tool, Job, int], Figures], job: Jo
     assert job.limit
     targets = [*_at_the_limit(job), Target("Brevo calls per record", "<=", 1.1, needs_full_size=True)]
     return Scenario(name, trial, job, 20 * job.limit, 5 * job.limit, targets)
+
+
+def sale_day(trial: SaleDay, scale: float | None = None) -> Scenario:
+    size, quick_size = (max(1, round(OLD_ORDERS * share)) for share in (scale or 1, scale or 0.02))
+    return Scenario("sale-day", trial, Job("orders", GENERAL), size, quick_size, trial.targets, 1, ["Tajo"])
 
 
 _SINGLY, _SINGLY_TOP = Job("contacts", GENERAL), Job("contacts", TOP_PLAN)
@@ -92,6 +99,7 @@ SCENARIOS = [
     Scenario("rewrite", trials.rewrite, _IMPORT, 100_000, 3_000, _REWRITE, 3, ["Tajo"]),
     Scenario("webhook-delay", webhook_trials.latency, _SINGLY, 32, 8, _SOON, 3, ["Tajo"]),
     Scenario("webhook-flood", webhook_trials.flood, _SINGLY, 12_000, 2_000, _FLOOD, 3, ["Tajo"]),
+    sale_day(SaleDay()),
     Scenario("kill", trials.killed_halfway, _SINGLY_TOP, 300, 100, [_NO_REPEAT]),
     Scenario("kill-bulk", trials.killed_halfway, _IMPORT, 3_000, 1_000, [_NO_REPEAT]),
     Scenario(
