@@ -9,14 +9,18 @@ from dagster._core.execution.api import execute_run
 from dagster._core.storage import tags
 from dagster._core.storage.schedules import SqliteScheduleStorage
 
+from tajo_pipelines.defs import names
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.project import Project
 
 from .deployment import Deployment, fires_at
 
 LAUNCH_SECONDS = 5
-# A sensor without a job only reports. Evaluating those less often saves much CPU.
+# Two savings of CPU. Neither launches anything sooner than Dagster would.
 _REPORT_EVERY_SECONDS = 300
+"""For a sensor that watches: it has no job, or only the probe that follows an outage."""
+_IDLE_SECONDS = 10
+"""For any other, unless `on_change` was called since it was last evaluated."""
 _QUIET = {"loggers": {"console": {"config": {"log_level": "CRITICAL"}}}}
 
 
@@ -53,7 +57,8 @@ class DagsterDeployment(Deployment):
         self._repository = definitions_of(lambda: project).get_repository_def()
         self.instance = dg.DagsterInstance.ephemeral(str(world.folder / "dagster"))
         self.instance._schedule_storage = SqliteScheduleStorage.from_local(str(world.folder / "dagster"))
-        self._jobs, self._cursors, self._next_at, self._run_keys = {}, {}, {}, set()
+        self._jobs, self._cursors, self._evaluated_at = {}, {}, {}
+        self._run_keys, self._up_to_date = set(), set()
 
     def __exit__(self, *error):
         super().__exit__(*error)
@@ -78,10 +83,19 @@ class DagsterDeployment(Deployment):
 
     def evaluate_sensors(self):
         for sensor in self._repository.sensor_defs:
-            if self._next_at.get(sensor.name, self.clock.now()) <= self.clock.now():
-                wait = sensor.minimum_interval_seconds if sensor.targets else _REPORT_EVERY_SECONDS
-                self._next_at[sensor.name] = self.clock.now() + timedelta(seconds=wait)
+            last = self._evaluated_at.get(sensor.name)
+            if last is None or self.clock.now() >= last + timedelta(seconds=self._seconds_between(sensor)):
+                self._evaluated_at[sensor.name] = self.clock.now()
+                self._up_to_date.add(sensor.name)
                 self._evaluate(sensor)
+
+    def on_change(self):
+        self._up_to_date.clear()
+
+    def _seconds_between(self, sensor):
+        if all(target.job_name == names.RESUME_JOB for target in sensor.targets):
+            return _REPORT_EVERY_SECONDS
+        return max(sensor.minimum_interval_seconds, _IDLE_SECONDS if sensor.name in self._up_to_date else 0)
 
     def _evaluate(self, sensor):
         with dg.build_sensor_context(

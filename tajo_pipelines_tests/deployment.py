@@ -71,7 +71,7 @@ class Deployment:
             self.evaluate_sensors()
 
     def on_change(self):
-        """A run has ended, or the caller has had a turn, so new work may be waiting."""
+        """A run has ended, or the caller has done something, so new work may be waiting."""
 
     def evaluate_schedules(self, minute):
         raise NotImplementedError

@@ -30,13 +30,18 @@ def play(folder: Path, scale: float, hours: float, *, has_webhooks: bool) -> Fig
         stock, clock = prepare(world, scale), world.clock
         clock.sleep(3_600 + (midnight - clock.now()).total_seconds() % 3_600)
         gc.freeze()
-        traffic = Traffic(world, stock, scale, length, world.announce if has_webhooks else lambda *_: None)
-        seen = Observer(world, traffic)
         with DagsterDeployment(world) as daemon:
+
+            def announce(topic: str, about: str) -> None:
+                if has_webhooks:
+                    world.announce(topic, about)
+                    daemon.on_change()
 
             def trade_until(end: datetime) -> None:
                 daemon.run_until(traffic.catch_up, seconds=(end - clock.now()).total_seconds())
 
+            traffic = Traffic(world, stock, scale, length, announce)
+            seen = Observer(world, traffic)
             backfill = daemon.backfill(ORDERS, *stock.old_days)
             traffic.fill_collection()
             trade_until(traffic.began_at + min(_PRICES_AFTER, length / 2))
