@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.operations import reconcile, webhook_runs
+from tajo_pipelines.operations import queue_runs, reconcile
 
 STEP_SECONDS = 2
 _IDLE = timedelta(seconds=30)
@@ -120,7 +120,7 @@ class LightDeployment(Deployment):
         self._ask_at = self.clock.now() + max(_IDLE, (self.clock.now() - self.waiting_since) / 30)
         for name, sync in self.world.project.syncs.items():
             last = self._webhook_runs.get(name)
-            if (last is None or last.ended_at) and webhook_runs.is_due(sync):
+            if (last is None or last.ended_at) and queue_runs.is_due(sync):
                 self._webhook_runs[name] = self.launch(
                     f"webhooks {name}", partial(self.world.webhooks, name), self.webhook_launch_seconds
                 )

@@ -57,7 +57,7 @@ def test_a_lease_stays_held_while_its_heartbeats_come(each_world):
 
     for _ in range(5):
         case = examine(each_world, minutes=5)
-        lease.beat()
+        lease.rejoin()
 
     assert (case.state, case.trail) == ("held", [])
     with pytest.raises(Refused, match="needs no decision"):
@@ -70,7 +70,7 @@ def test_a_missed_heartbeat_makes_it_suspected_stale_and_the_next_clears_it(each
     assert examine(each_world, minutes=8).state == "suspected_stale"
     with pytest.raises(Collision):
         hold(each_world, "other")
-    lease.beat()
+    lease.rejoin()
 
     case = examine(each_world, minutes=7)
     assert (case.state, case.token, path(case)) == ("held", 1, ["suspected_stale", "held"])
@@ -133,7 +133,7 @@ def test_an_expired_lease_with_nothing_unfinished_becomes_available(each_world):
     assert path(case) == [*UNTIL_INSPECTED, "available"]
     assert (case.trail[1].why, case.trail[2].evidence["is_alive"]) == ("It has expired.", None)
     with pytest.raises(LeaseLost):
-        lease.beat()
+        lease.rejoin()
 
 
 def test_an_ordinary_write_in_doubt_is_resume_pending_and_the_next_run_resumes_by_itself(each_world):

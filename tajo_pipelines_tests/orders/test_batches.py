@@ -6,7 +6,7 @@ import pytest
 from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import BudgetSpent, Stop
-from tajo_pipelines.kinds.orders.batches import Search
+from tajo_pipelines.kinds.orders.batches import BatchSize
 from tajo_pipelines.shopify.ids import short_id
 
 from ..world import ORDERS
@@ -18,7 +18,7 @@ def sizes(world):
 
 
 def calls_to_settle(count, bad):
-    search, queue, calls, rejected = Search(1_000), range(count), 0, set()
+    search, queue, calls, rejected = BatchSize(1_000), range(count), 0, set()
     while queue:
         batch = queue[: search.size]
         calls += 1

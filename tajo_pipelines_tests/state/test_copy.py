@@ -6,7 +6,7 @@ import pytest
 import sqlalchemy as sa
 
 from tajo_pipelines.errors import BadInput, Collision, Refused
-from tajo_pipelines.operations import home, state
+from tajo_pipelines.operations import state
 from tajo_pipelines.state import copying
 from tajo_pipelines.state.database import Database
 
@@ -158,7 +158,7 @@ def test_leaving_a_sqlite_state_behind_is_warned_of_until_it_is_moved(world, pos
     start(world)
     url, sqlite = postgres.new_database(), dict(world.variables)
     use(world, url)
-    assert "left behind" in home.warnings(world.project.host.environment)[0]
+    assert "left behind" in state.left_behind(world.project.host)
     with pytest.raises(BadInput, match="nothing to copy"):
         copy(world, url)
 
@@ -167,7 +167,7 @@ def test_leaving_a_sqlite_state_behind_is_warned_of_until_it_is_moved(world, pos
     copy(world, url, move=True)
     use(world, url)
 
-    assert home.warnings(world.project.host.environment) == []
+    assert state.left_behind(world.project.host) is None
 
 
 @pytest.mark.parametrize(
