@@ -54,6 +54,7 @@ def block_those_made_by_orders(context: WriterContext) -> None:
             order_recipients.expect(tx, account_id, snapshot.address, contact.id)
     with context.lease.write() as tx:
         order_recipients.note_checked(tx, account_id, checked_until)
+        connection.note_key_taken(tx)
 
 
 def was_made_for(

@@ -20,6 +20,7 @@ from tajo_pipelines.shopify.shop import ShopFacts, read_shop
 from tajo_pipelines.shopify.source import Reader
 from tajo_pipelines.state import identities, records
 from tajo_pipelines.state.records import RecordScope, RecordState
+from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.syncs import Publication
 
 # A quiet sync has no other call to make, so it tries its key before this much time can pass untried.
@@ -147,6 +148,10 @@ class Connection:
                 f"The credentials of {name} open another {what} than the one that was published.",
                 f"Restore them, or run `tajo preview {name}` and `tajo publish {name} --switch-account`.",
             )
+
+    def note_key_taken(self, tx: Tx) -> None:
+        """Brevo has just answered a call, so a quiet sync need not try the key for a while."""
+        identities.save(tx, self._key_hash, self.account_id, self.sync.clock.now())
 
     def _try_key(self) -> None:
         """Raise if Brevo no longer takes the key. This call spends none of the hourly allowance."""
