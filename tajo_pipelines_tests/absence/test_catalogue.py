@@ -61,6 +61,7 @@ def test_a_password_page_that_hides_the_publication_too_meets_the_guard(world):
     assert world.sandbox.writes() == []
     assert "30 of 30 products have lost their link" in finding(world, PRODUCTS)
     world.shop.has_password = False
+    world.clock.advance(minutes=1)
     world.sweep(PRODUCTS)
     assert (world.sandbox.writes(), red_checks(world, PRODUCTS)) == ([], {})
 

@@ -4,6 +4,7 @@ from itertools import count
 
 import pytest
 
+from tajo_pipelines.brevo.orders import PAGE_SIZE
 from tajo_pipelines.operations import recover
 
 from ..marks import long
@@ -48,8 +49,11 @@ def imported_contacts(world):
 def orders(world):
     regular = world.shop.add_customer()
     live = world.shop.add_order(regular)
-    while True:
+    for number in count():
         yield
+        # A look at Brevo's orders takes more calls once they fill a page, so the first round fills it.
+        for _ in range(0 if number else PAGE_SIZE):
+            world.shop.add_order(regular, created_at=world.clock.ago(days=400))
         world.shop.update_order(live, financial_status="REFUNDED")
         live = later(world).add_order(world.shop.add_customer())
         later(world).add_order(regular, created_at=world.clock.ago(days=400))

@@ -5,6 +5,8 @@ import pytest
 from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.errors import Collision, LeaseLost, Refused
 from tajo_pipelines.operations import recover
+from tajo_pipelines.operations.preview import preview
+from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.sandbox import faults
 from tajo_pipelines.state import runs
 
@@ -35,6 +37,11 @@ def hold(world, owner="holder"):
 def move_to_another_account(world):
     world.variables["BREVO_API_KEY"] = world.sandbox.add_account("other-key").api_key
     world.reload()
+
+
+def switch_account(world):
+    preview(world.sync(), sample=1)
+    publish(world.sync(), world.is_alive, switch_account=True)
 
 
 def die_during_a_create(world):
@@ -160,9 +167,9 @@ def test_resume_pending_keeps_the_connections_until_a_person_releases_it(each_wo
     move_to_another_account(world)
 
     with pytest.raises(Refused, match="writes in doubt"):
-        world.publish(CONTACTS)
+        switch_account(world)
     assert decide(world, "release").state == "available"
-    world.publish(CONTACTS)
+    switch_account(world)
     world.tick()
 
     assert len(world.sandbox.accounts[1].contacts) == 2

@@ -80,7 +80,7 @@ def test_a_wrong_amount_breaks_promise_1(rig, monkeypatch):
 
 def test_an_order_whose_buyer_was_not_created_first_breaks_promise_3(rig, monkeypatch):
     def pretend(self, write):
-        buyer = buyers.Buyer(self._connection.sync.clock.now(), write.request.body["email"])
+        buyer = buyers.Buyer(self._connection.sync.clock.now(), write.request.body["email"], None)
         return buyers.Answer(progress={delivery.record_id: buyer for delivery in write.deliveries})
 
     monkeypatch.setattr(buyers.Buyers, "send", pretend)
@@ -100,24 +100,45 @@ def test_a_reason_that_does_not_fit_breaks_promise_1(rig, monkeypatch):
     assert is_caught(rig, "is not listed as")
 
 
+class Handover(Story):
+    """Ann opts out in Brevo and gives up her address. Bob takes it, and moves on. Few seeds get so far."""
+
+    def play(self):
+        self._calm_down()
+        self.world.account.refused_emails = set()
+        ann = self._join("Ann")
+        self.oracle.before_deed("unsubscribe", self.world.account.contact(ann.email))
+        self.world.account.unsubscribe(ann.email)
+        self._move(ann, None)
+        self._move(self._join("Bob"), "b@example.com")
+        self._end_contacts()
+
+    def _join(self, name):
+        shop = self.world.shop
+        id_ = shop.add_customer(
+            "a@example.com", first_name=f"{name} 0", last_name=name, opt_in_level="CONFIRMED_OPT_IN"
+        )
+        return self._sync(shop.customers[id_])
+
+    def _move(self, customer, address):
+        self.world.shop.update_customer(customer.id, email=address)
+        self._sync(customer)
+
+    def _sync(self, customer):
+        self.oracle.customer_changed(customer)
+        self.world.clock.advance(hours=1)
+        self._tick_and_sweep(CONTACTS)
+        return customer
+
+
 def test_an_opt_out_that_follows_the_next_holder_of_an_address_breaks_promise_1(rig, monkeypatch):
+    assert play(rig, 0, Handover)[1] is None
     handover = plan._Planner._handover
     monkeypatch.setattr(
         plan._Planner, "_handover", lambda self, place: handover(self, place) | {"inherited": frozenset()}
     )
 
-    def move_on(story):
-        story.deeds[:] = ("swap_addresses", "change_address", "opt_out", "rename")
-
-    assert any("for no good reason" in str(play_with(rig, seed, move_on)) for seed in range(_MOST_SEEDS))
-
-
-def play_with(rig, seed, prepare):
-    def prepared(rig, seed):
-        prepare(story := Story(rig, seed))
-        return story
-
-    return play(rig, seed, prepared)[1]
+    assert "Bob is not on the list, for no good reason" in str(play(rig, 0, Handover)[1])
 
 
 def test_a_sync_that_ignores_an_erasure_is_caught(rig, monkeypatch, only_play):
@@ -139,7 +160,8 @@ def test_orders_that_are_not_looked_for_after_state_is_lost_break_promise_2(
     rig, monkeypatch, only_play, loss
 ):
     only_play(loss)
-    monkeypatch.setattr(UnknownSends, "plan", lambda *arguments: None)
+    for look in ("catch_up", "plan"):
+        monkeypatch.setattr(UnknownSends, look, lambda *arguments: None)
 
     assert is_caught(rig, "Promise 2: order")
 

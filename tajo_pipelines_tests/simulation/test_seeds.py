@@ -24,7 +24,7 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
     troubles = ("Crash", "replaced", "writes", "draft", "automatic pause", "opt-outs of a stopped sync")
-    assert all(tally[what] for what in (*troubles, "writes after a webhook")), "these seeds tested too little"
+    assert [what for what in (*troubles, "writes after a webhook") if not tally[what]] == []
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_each_rare_play_does_its_work_and_keeps_the_promises(rig, only_play, rar
     pytest.fail(f"No seed got as far as: {met}")
 
 
-@pytest.mark.parametrize("seeds", [range(4), long(range(4, 25))], ids=str)
+@pytest.mark.parametrize("seeds", [range(6), long(range(6, 25))], ids=str)
 @pytest.mark.parametrize(
     ("flag", "kind", "met"),
     [
