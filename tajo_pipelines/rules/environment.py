@@ -16,7 +16,6 @@ HOME_FOLDER, STATE_FILE = ".tajo", "state.db"
 class Environment:
     config: Path
     variables: Mapping[str, str] = field(repr=False)
-    warnings: tuple[str, ...] = ()
 
     @classmethod
     def load(cls, config: Path | str | None = None, *, or_readable: bool = False) -> "Environment":
