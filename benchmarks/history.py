@@ -8,7 +8,7 @@ from pathlib import Path
 
 import yaml
 
-from tajo_pipelines.defs import history, instance, launch
+from tajo_pipelines.defs.runs import history, instance, launch
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.project import Project

@@ -13,15 +13,15 @@ from tajo_pipelines.engine.config import Host, Progress
 from tajo_pipelines.engine.sync import Sync, terms_of
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.kinds.registry import KINDS, rule_types
-from tajo_pipelines.operations import second_file
 from tajo_pipelines.rules import env_file
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.rules.file import Rules, read_rules, suggest
-from tajo_pipelines.state import bookmarks
-from tajo_pipelines.state import syncs as sync_table
+from tajo_pipelines.runs import second_file
 from tajo_pipelines.state.database import Database
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync import syncs as sync_table
+from tajo_pipelines.state.sync.syncs import Publication
 
 _LAST_VALID = "last valid"
 

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.operations import queue_runs, reconcile
+from tajo_pipelines.operations import reconcile
+from tajo_pipelines.webhooks import queue_runs
 
 STEP_SECONDS = 2
 _IDLE = timedelta(seconds=30)

@@ -14,7 +14,7 @@ from unittest import mock
 
 from tajo_pipelines.cli.app import main
 from tajo_pipelines.clock import SystemClock
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.engine import policies
 
 from .world import CONTACTS, World, starter_rules
 
@@ -63,7 +63,7 @@ class LiveWorld(World):
         return os.environ | self.variables | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"}
 
     def tick(self, name=CONTACTS):
-        return self._run(name, Lane.SCHEDULED, None)
+        return self._run(name, policies.TICK, None)
 
     def tajo(self, *arguments):
         """Run a command in this process, in the world's folder."""

@@ -2,7 +2,7 @@
 
 import sys
 
-from tajo_pipelines.engine.reason_messages import REASONS
+from tajo_pipelines.engine.report.reason_messages import REASONS
 from tajo_pipelines.kinds.registry import KINDS
 
 

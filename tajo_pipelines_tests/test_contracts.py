@@ -9,11 +9,12 @@ import pytest
 
 import tajo_pipelines
 from tajo_pipelines.audience.customers import CONSENT
-from tajo_pipelines.audience.fields import FIELDS
 from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.operations import doctor, erase_person
-from tajo_pipelines.operations.erase import erase
+from tajo_pipelines.kinds.fields import FIELDS
+from tajo_pipelines.operations.doctor import examination
+from tajo_pipelines.operations.erase import person
+from tajo_pipelines.operations.erase.erasure import erase
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.shopify.ids import short_id
 
@@ -74,9 +75,9 @@ def set_up(world):
     with Connection(world.sync()) as connection:
         account.lists(connection.brevo)  # as `tajo init` does
     host, syncs = world.project.host, list(world.project.syncs.values())
-    doctor.examine(host, syncs, fix=True)
+    examination.examine(host, syncs, fix=True)
     world.clock.advance(minutes=10)
-    doctor.examine(host, syncs, fix=True, live_address="owner@example.com")
+    examination.examine(host, syncs, fix=True, live_address="owner@example.com")
 
 
 def trade(world):
@@ -103,7 +104,7 @@ def trade(world):
         world.tick(name)
         world.sweep(name)
         explain(world.sync(name), "ada@example.com")
-    erase(erase_person.find(world.project.syncs.values(), "grace@example.com"))
+    erase(person.find(world.project.syncs.values(), "grace@example.com"))
 
 
 def sell_and_ship(world):

@@ -9,7 +9,7 @@ import typer
 from tajo_pipelines.cli.app import app
 from tajo_pipelines.health.checks import checks_of
 from tajo_pipelines.kinds.registry import KINDS
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 
 from .reasons_page import tables
 from .rules.samples import CHECKOUT

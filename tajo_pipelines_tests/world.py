@@ -8,18 +8,20 @@ from functools import partial
 import yaml
 
 from tajo_pipelines.engine import policies
-from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.lifecycle import Caller
 from tajo_pipelines.engine.mapping import map_each
-from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.staged import MappedRead, StagedRead
-from tajo_pipelines.operations import queue_runs, reconcile, running
-from tajo_pipelines.operations.listener import Listener, senders
+from tajo_pipelines.engine.read.reading import Read
+from tajo_pipelines.engine.read.staged import MappedRead, StagedRead
+from tajo_pipelines.engine.run.lifecycle import Caller
+from tajo_pipelines.engine.windows import Request
+from tajo_pipelines.operations import reconcile
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
+from tajo_pipelines.runs import steps
 from tajo_pipelines.sandbox import Sandbox, webhook
+from tajo_pipelines.webhooks import queue_runs
+from tajo_pipelines.webhooks.listener import Listener, senders
 
 CONTACTS, ORDERS = "acme_contacts", "acme_orders"
 PRODUCTS, CHECKOUTS = "acme_products", "acme_checkouts"
@@ -197,7 +199,7 @@ class World:
 
     def hold(self, name=CONTACTS, run_id="holder", policy=policies.TICK):
         """Begin a run, and leave it holding its lease."""
-        return running.begin(self.sync(name), policy, self.caller(run_id))
+        return steps.begin(self.sync(name), policy, self.caller(run_id))
 
     def _run(self, name, policy, request):
         sync, run_id = self.sync(name), self.new_run_id()
@@ -207,9 +209,9 @@ class World:
             self.dead_runs.add(run_id)
             raise
         try:
-            running.read(Read(sync, run, request))
+            steps.read(Read(sync, run, request))
             mapped = MappedRead(StagedRead.find(sync, run_id), partial(map_each, sync.kind, sync.rule))
-            running.write(run, mapped)
+            steps.write(run, mapped)
         except Crash:
             self.dead_runs.add(run_id)
             run.close()

@@ -6,8 +6,8 @@ from tajo_pipelines.audience.addresses import usable_address
 from tajo_pipelines.audience.consent import Consent, Stated
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.snapshots import CustomerContacts
-from tajo_pipelines.audience.standing import bar
+from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
+from tajo_pipelines.audience.plan.consent_row import bar
 from tajo_pipelines.shopify.models import Buyer
 
 BUYER_NOT_MAILABLE = "buyer_not_mailable"

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from tajo_pipelines.audience.consent import CHANNELS, Channel, Consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.state import consents
-from tajo_pipelines.state.consents import History, Seen
+from tajo_pipelines.state.people import consents
+from tajo_pipelines.state.people.consents import History, Seen
 from tajo_pipelines.state.schema import Tx
 
 LAPSED = "lapsed"

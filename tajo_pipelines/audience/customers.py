@@ -9,7 +9,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, SMS_CONSENT_FIELDS, Email
 from tajo_pipelines.shopify.source import Node, Reader, Source, updated_at
-from tajo_pipelines.state import contacts, tombstones
+from tajo_pipelines.state.people import contacts, tombstones
 
 CONSENT = Source(
     name="customers",

@@ -1,7 +1,7 @@
 """What a sweep can find about a person's contact, whichever kind it sweeps."""
 
-from tajo_pipelines.engine.sweep import Difference
-from tajo_pipelines.state.due import Priority
+from tajo_pipelines.engine.sweep.frame import Difference
+from tajo_pipelines.state.delivery.due import Priority
 
 MISSED_WITHDRAWAL = Difference("missed_withdrawal", priority=Priority.OPT_OUT)
 CUSTOMER_GONE = Difference("customer_gone", priority=Priority.REMOVAL)

@@ -14,9 +14,9 @@ from typing import Any
 from tajo_pipelines.audience.addresses import normal_address
 from tajo_pipelines.audience.consent import CHANNELS
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.snapshots import snapshot_of
-from tajo_pipelines.audience.step import FLAGS, blocked_by_us
+from tajo_pipelines.audience.lookup.finding import ContactLookup
+from tajo_pipelines.audience.lookup.snapshots import snapshot_of
+from tajo_pipelines.audience.plan.step import FLAGS, blocked_by_us
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.models import Contact, StoredOrder
 from tajo_pipelines.brevo.order_search import MARGIN, Search
@@ -24,9 +24,10 @@ from tajo_pipelines.brevo.replies import Forbidden, NotFound
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import Retry
-from tajo_pipelines.state import contacts, order_recipients
-from tajo_pipelines.state.directory import BrevoSnapshot
-from tajo_pipelines.state.order_recipients import Recipient
+from tajo_pipelines.state.delivery import order_recipients
+from tajo_pipelines.state.delivery.order_recipients import Recipient
+from tajo_pipelines.state.people import contacts
+from tajo_pipelines.state.people.directory import BrevoSnapshot
 
 WATCH_FOR = timedelta(hours=6)
 """How long after an order's call Brevo might make a contact for it."""

@@ -1,6 +1,6 @@
 """The reasons that concern a person's contact, in plain words. Every kind that needs a contact has them."""
 
-from tajo_pipelines.engine.reason_messages import RETRY, ReasonMessage
+from tajo_pipelines.engine.report.reason_messages import RETRY, ReasonMessage
 
 REASONS = {
     "no_consent": ReasonMessage(

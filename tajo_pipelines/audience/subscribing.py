@@ -2,8 +2,8 @@
 
 from datetime import timedelta
 
-from tajo_pipelines.state import syncs
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import syncs
 
 
 def has_contacts_sync(tx: Tx, account_id: str) -> bool:

@@ -6,7 +6,7 @@ Live work may use all of it. Bulk work is sure of half, and otherwise takes what
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 
-from tajo_pipelines.state.allowance import Call
+from tajo_pipelines.state.service.allowance import Call
 
 HOUR = timedelta(hours=1, seconds=1)
 _LATELY = timedelta(minutes=15)

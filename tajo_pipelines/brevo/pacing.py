@@ -17,8 +17,8 @@ from tajo_pipelines.calls import Supervisor
 from tajo_pipelines.clock import Clock, seconds
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.rules.connections import BrevoAccount
-from tajo_pipelines.state import allowance, paces
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.service import allowance, paces
 
 # Stay a little under the limit, because calls do not arrive as evenly as they are sent.
 _MARGIN = 0.98

@@ -13,12 +13,13 @@ from tajo_pipelines.errors import TajoError
 from tajo_pipelines.garbage import collected_rarely
 
 _PANELS = {
-    "Try it": ("demo", "sandbox"),
-    "Set up": ("init", "doctor", "preview", "publish"),
-    "Run": ("up", "listen", "tick", "backfill", "reconcile"),
-    "See what happened": ("status", "check", "records", "explain"),
-    "Put things right": ("pause", "retry", "accept", "recover", "erase", "state"),
+    "Try it": ("setup", "demo", "sandbox"),
+    "Set up": ("setup", "init", "doctor", "preview", "publish"),
+    "Run": ("run", "up", "listen", "tick", "backfill", "reconcile"),
+    "See what happened": ("look", "status", "check", "records", "explain"),
+    "Put things right": ("manage", "pause", "retry", "accept", "recover", "erase", "state"),
 }
+"""Each panel of the help, with the folder that holds its commands and then their names."""
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -51,9 +52,9 @@ def _options(
     """
 
 
-for panel, names in _PANELS.items():
+for panel, (folder, *names) in _PANELS.items():
     for name in names:
-        module = importlib.import_module(f"tajo_pipelines.cli.{name}")
+        module = importlib.import_module(f"tajo_pipelines.cli.{folder}.{name}")
         if isinstance(module.command, typer.Typer):
             app.add_typer(module.command, name=name, rich_help_panel=panel)
         else:

@@ -11,7 +11,7 @@ from tajo_pipelines.cli.output import progress_bar, warn
 from tajo_pipelines.errors import BadInput
 
 if TYPE_CHECKING:
-    from tajo_pipelines.engine.recovery import Liveness
+    from tajo_pipelines.engine.run.recovery import Liveness
     from tajo_pipelines.engine.sync import Sync
     from tajo_pipelines.project import Project
 
@@ -26,8 +26,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON, for programs."
 @contextmanager
 def open_project(*, or_last_valid: bool = False, any_file: bool = False) -> Iterator["Project"]:
     """Without `any_file`, a staging file that shares production's state is refused."""
-    from tajo_pipelines.operations import second_file, state
+    from tajo_pipelines.operations import state
     from tajo_pipelines.project import Project
+    from tajo_pipelines.runs import second_file
 
     with progress_bar() as progress, Project.load(progress=progress, or_last_valid=or_last_valid) as project:
         if warning := state.left_behind(project.host):
@@ -52,7 +53,7 @@ def liveness(project: "Project") -> "Liveness":
     """A function that says whether a run is alive. It loads Dagster only if a lease turns out to be held."""
 
     def is_alive(run_id: str) -> bool | None:
-        from tajo_pipelines.defs import instance
+        from tajo_pipelines.defs.runs import instance
 
         with instance.opened(project.host.environment) as dagster:
             return instance.liveness(dagster)(run_id)

@@ -6,8 +6,8 @@ from tajo_pipelines.cli.output import say, show_json, show_table
 from tajo_pipelines.clock import stamp
 
 if TYPE_CHECKING:
-    from tajo_pipelines.defs.launch import Ending
-    from tajo_pipelines.state.runs import Report, RunRecord
+    from tajo_pipelines.defs.runs.launch import Ending
+    from tajo_pipelines.state.sync.runs import Report, RunRecord
 
 
 def conclude(ending: "Ending", *, as_json: bool) -> None:
@@ -43,7 +43,7 @@ def _summary(run: "RunRecord") -> dict[str, object]:
 
 
 def _show(run: "RunRecord") -> None:
-    from tajo_pipelines.operations.running import in_words
+    from tajo_pipelines.runs.steps import in_words
 
     report, calls = run.report, run.report.calls
     say(f"{run.sync}: read {report.read:,} on the {run.lane} lane: {in_words(report)}.", "bold")

@@ -6,11 +6,12 @@ from functools import partial
 
 import dagster as dg
 
-from tajo_pipelines.defs import lanes, metadata, names, private
-from tajo_pipelines.defs.instance import SWEEP_SUFFIX
+from tajo_pipelines.defs import metadata, names, private
 from tajo_pipelines.defs.resources import Runs
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.defs.runs.instance import SWEEP_SUFFIX
 from tajo_pipelines.engine.mapping import map_each
-from tajo_pipelines.engine.staged import MappedRead, StagedRead
+from tajo_pipelines.engine.read.staged import MappedRead, StagedRead
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision
 from tajo_pipelines.operations import reconcile
@@ -44,7 +45,7 @@ def source_asset(declared: Sync) -> dg.AssetsDefinition:
         readers = private.count_loaders(context.job_def, context.asset_key) - delivers
         with runs.step(sync):
             has_days = context.has_partition_key or context.has_partition_key_range
-            request = lanes.request_of(context.run, context.partition_time_window if has_days else None)
+            request = run_tags.request_of(context.run, context.partition_time_window if has_days else None)
             try:
                 read = runs.begin(sync, context.run, request, context.log, readers=readers)
             except Collision as collision:
@@ -95,7 +96,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
     )
     def sweep(context: dg.AssetExecutionContext, config: SweepConfig) -> Iterator[dg.MaterializeResult[None]]:
         runs, sync = _afresh(context, declared)
-        run_id, is_scheduled = context.run.run_id + SWEEP_SUFFIX, lanes.is_scheduled(context.run)
+        run_id, is_scheduled = context.run.run_id + SWEEP_SUFFIX, run_tags.is_scheduled(context.run)
         with runs.step(sync):
             try:
                 caller = runs.caller(run_id, context.log, waits=True)
@@ -120,7 +121,7 @@ def _skip_if_scheduled(
     context: dg.AssetExecutionContext, runs: Runs, sync: Sync, collision: Collision
 ) -> None:
     """After a collision, end a tick as a success that marks nothing. A run that a person started fails."""
-    if not lanes.is_scheduled(context.run):
+    if not run_tags.is_scheduled(context.run):
         raise collision
     context.log.warning(f"Skipped. {collision.cause}")
     runs.label_skipped(sync, context.run.run_id)

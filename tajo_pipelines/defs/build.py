@@ -4,9 +4,10 @@ from pathlib import Path
 
 import dagster as dg
 
-from tajo_pipelines.defs import assets, checks, io_managers, names, opt_outs, resume, schedules, webhooks
-from tajo_pipelines.defs.logs import LOGGERS
+from tajo_pipelines.defs import assets, checks, io_managers, names, schedules
+from tajo_pipelines.defs.jobs import opt_outs, resume, webhooks
 from tajo_pipelines.defs.resources import LoadProject, runs_resource
+from tajo_pipelines.defs.runs.logs import LOGGERS
 from tajo_pipelines.defs.sensors import sensors
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment

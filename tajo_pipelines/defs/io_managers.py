@@ -6,15 +6,16 @@ from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import lanes, metadata, names, partitions, private
+from tajo_pipelines.defs import metadata, names, partitions, private
 from tajo_pipelines.defs.resources import Runs
-from tajo_pipelines.engine.reading import Read
-from tajo_pipelines.engine.staged import MappedRead, StagedRead
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.engine.read.reading import Read
+from tajo_pipelines.engine.read.staged import MappedRead, StagedRead
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import watch
-from tajo_pipelines.operations import running
-from tajo_pipelines.operations.frames import as_frame
-from tajo_pipelines.state.runs import Report
+from tajo_pipelines.runs import steps
+from tajo_pipelines.runs.frames import as_frame
+from tajo_pipelines.state.sync.runs import Report
 
 
 class StagingIOManager(dg.IOManager):
@@ -35,10 +36,10 @@ class StagingIOManager(dg.IOManager):
             with self._runs.step(sync):
                 window = (
                     context.asset_partitions_time_window
-                    if context.has_partition_key or lanes.has_range(run)
+                    if context.has_partition_key or run_tags.has_range(run)
                     else None
                 )
-                read = self._runs.begin(sync, run, lanes.request_of(run, window), context.log)
+                read = self._runs.begin(sync, run, run_tags.request_of(run, window), context.log)
             self._stage(read, context.log, delivers=True)
         with self._runs.step(sync):
             staged = StagedRead.find(sync, run.run_id)
@@ -51,7 +52,7 @@ class StagingIOManager(dg.IOManager):
         run, report = read.run, read.run.report
         run.log = log
         with self._runs.step(read.sync, lambda: metadata.of_read(run)), run.ending_on_error():
-            running.read(read, delivers=delivers)
+            steps.read(read, delivers=delivers)
             self._runs.note_staged(read.sync, run.id)
         if report.read:
             log.info(f"Read {report.read:,} from Shopify, of which {report.changed:,} are new or changed.")
@@ -67,7 +68,7 @@ class BrevoIOManager(dg.IOManager):
             run = self._runs.rejoin(sync, obj.staged.run_id, context.log)
         try:
             with self._runs.step(sync, lambda: metadata.of_delivery(run)), run.ending_on_error():
-                running.write(run, obj)
+                steps.write(run, obj)
         finally:
             # Mark these days even after a failure. The cursor has passed them, so no later run would.
             with suppress(TajoError):
@@ -84,7 +85,7 @@ class BrevoIOManager(dg.IOManager):
 
 
 def _summary(report: Report) -> str:
-    done = f"Settled: {running.in_words(report)}." if report.read else "Nothing has changed in Shopify."
+    done = f"Settled: {steps.in_words(report)}." if report.read else "Nothing has changed in Shopify."
     return done if report.is_caught_up or report.is_test_batch else f"{done} The next run goes on from there."
 
 

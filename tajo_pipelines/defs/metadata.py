@@ -10,10 +10,10 @@ import dagster as dg
 
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.kind import Column
-from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.sweep_progress import SweepProgress
+from tajo_pipelines.engine.run.lifecycle import ActiveRun
+from tajo_pipelines.engine.sweep.sweep_progress import SweepProgress
 from tajo_pipelines.health.verdict import Verdict
-from tajo_pipelines.operations.running import in_words
+from tajo_pipelines.runs.steps import in_words
 
 Metadata = dict[str, Any]
 

@@ -5,13 +5,15 @@ from datetime import date, timedelta
 
 import dagster as dg
 
-from tajo_pipelines.defs import lanes, metadata, names, private
+from tajo_pipelines.defs import metadata, names, private
 from tajo_pipelines.defs.metadata import Metadata
-from tajo_pipelines.engine.lanes import Days
-from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.engine.run.lifecycle import ActiveRun
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.state import runs, totals
-from tajo_pipelines.state.runs import Lane, Status
+from tajo_pipelines.engine.windows import Days
+from tajo_pipelines.state.delivery import totals
+from tajo_pipelines.state.sync import runs
+from tajo_pipelines.state.sync.runs import Lane, Status
 
 _NO_DAY = (
     "This run filled no whole day. The schedule's first day stays unfilled until you backfill it, because "
@@ -81,7 +83,7 @@ def _mark(
 
     This is for a run that may stop early: Dagster marks the whole range of any other.
     """
-    is_by_hand = lanes.marks_by_hand(private.run_of(context))
+    is_by_hand = run_tags.marks_by_hand(private.run_of(context))
     if days is None and is_by_hand:
         context.log_event(dg.AssetMaterialization(context.asset_key, metadata=of_run | {"note": _NO_DAY}))
     filled = _each(days)

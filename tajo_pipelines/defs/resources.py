@@ -6,22 +6,24 @@ from contextlib import contextmanager, suppress
 
 import dagster as dg
 
-from tajo_pipelines.defs import checks, lanes, names, private
-from tajo_pipelines.defs.instance import liveness
+from tajo_pipelines.defs import checks, names, private
 from tajo_pipelines.defs.metadata import Metadata
-from tajo_pipelines.engine import lifecycle, policies
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.defs.runs.instance import liveness
+from tajo_pipelines.engine import policies
 from tajo_pipelines.engine.config import SyncConfig
-from tajo_pipelines.engine.lanes import Request
-from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
-from tajo_pipelines.engine.reading import Read
+from tajo_pipelines.engine.read.reading import Read
+from tajo_pipelines.engine.run import lifecycle
+from tajo_pipelines.engine.run.lifecycle import ActiveRun, Caller
 from tajo_pipelines.engine.sync import Sync
+from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.garbage import collected_rarely
 from tajo_pipelines.health import watch
-from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
-from tajo_pipelines.state import runs, staging
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.runs import steps
+from tajo_pipelines.state.sync import runs, staging
+from tajo_pipelines.state.sync.runs import Lane
 
 LoadProject = Callable[[], Project]
 ERROR_CODE, EXIT_CODE = "error code", "exit code"
@@ -53,14 +55,14 @@ class Runs:
     ) -> Read:
         """Take the lease for a tick, or for the days that a person asked for."""
         policy, run_id = policies.BACKFILL if request else policies.TICK, dagster_run.run_id
-        if dagster_run.tags.get(lanes.LANE_TAG) != (lane := policy.lane):
+        if dagster_run.tags.get(run_tags.LANE_TAG) != (lane := policy.lane):
             # A re-execution inherits its parent's tags.
-            self._instance.add_run_tags(run_id, {lanes.LANE_TAG: lane.value})
+            self._instance.add_run_tags(run_id, {run_tags.LANE_TAG: lane.value})
         if request:
             log.info(
                 f"Reading the {sync.source.name} that changed from {request.days[0]} to {request.days[1]}."
             )
-        run = running.begin(sync, policy, self.caller(run_id, log, waits=bool(request)), readers=readers)
+        run = steps.begin(sync, policy, self.caller(run_id, log, waits=bool(request)), readers=readers)
         return Read(sync, self.keep(run), request)
 
     def caller(self, run_id: str, log: logging.Logger, *, waits: bool = False) -> Caller:
@@ -115,7 +117,7 @@ class Runs:
         """The counts as a tag, so that the list of runs shows them."""
         report = run.report
         is_idle = report.is_caught_up and not (report.changed or report.writes or report.withdrawals)
-        self.tag(run.sync, run.id, running.in_words(report), is_quiet=is_idle and run.lane is Lane.SCHEDULED)
+        self.tag(run.sync, run.id, steps.in_words(report), is_quiet=is_idle and run.lane is Lane.SCHEDULED)
 
     def label_skipped(self, sync: Sync, run_id: str) -> None:
         """Tag the run as skipped. Dagster has no such status, and shows the run as a success."""
@@ -126,7 +128,7 @@ class Runs:
         )
 
     def tag(self, sync: SyncConfig, run_id: str, words: str, *, is_quiet: bool) -> None:
-        tags = {f"tajo/{sync.name}": words} | ({lanes.QUIET_TAG: "true"} if is_quiet else {})
+        tags = {f"tajo/{sync.name}": words} | ({run_tags.QUIET_TAG: "true"} if is_quiet else {})
         self._instance.add_run_tags(run_id, tags)
 
     def close(self) -> None:

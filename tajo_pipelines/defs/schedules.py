@@ -4,13 +4,15 @@ from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import checks, lanes, names
-from tajo_pipelines.defs.logs import NO_DEBUG_LINES
+from tajo_pipelines.defs import checks, names
 from tajo_pipelines.defs.resources import LoadProject
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.defs.runs.logs import NO_DEBUG_LINES
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.operations import reconcile, running
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.operations import reconcile
+from tajo_pipelines.runs import steps
+from tajo_pipelines.state.sync.runs import Lane
 
 # After the sync's own tick, which is usually over by then.
 _SWEEP_DELAY_MINUTES = 2
@@ -38,15 +40,15 @@ def sync_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sch
     )
     def schedule(context: dg.ScheduleEvaluationContext) -> dg.RunRequest | dg.SkipReason:
         queued = dg.RunsFilter(job_name=names.sync_job(declared), statuses=[dg.DagsterRunStatus.QUEUED])
-        if any(lanes.is_scheduled(run) for run in context.instance.get_runs(queued)):
+        if any(run_tags.is_scheduled(run) for run in context.instance.get_runs(queued)):
             return dg.SkipReason("The last tick's run is still queued, and will read these changes too.")
         with load() as project:
             sync = project.watched(declared.name)
             try:
-                running.require_runnable(sync)
+                steps.require_runnable(sync)
                 return dg.RunRequest(
                     run_config=NO_DEBUG_LINES,
-                    tags=lanes.scheduled_tags(sync),
+                    tags=run_tags.scheduled_tags(sync),
                     asset_selection=keys,
                     asset_check_keys=[checks.of_a_tick(sync)],
                 )
@@ -72,7 +74,7 @@ def sweep_schedule(declared: Sync, shop_number: int, load: LoadProject) -> dg.Sc
     def schedule() -> dg.RunRequest | dg.SkipReason:
         with load() as project:
             if reconcile.is_due(project.watched(declared.name)):
-                return dg.RunRequest(tags={lanes.LANE_TAG: Lane.SCHEDULED.value})
+                return dg.RunRequest(tags={run_tags.LANE_TAG: Lane.SCHEDULED.value})
         return dg.SkipReason("No sweep is due.")
 
     return schedule
@@ -85,5 +87,5 @@ def _job(sync: Sync, name: str, keys: list[dg.AssetKey], description: str) -> An
         keys,
         description=description,
         executor_def=dg.in_process_executor,
-        tags={lanes.SYNC_TAG: sync.name},
+        tags={run_tags.SYNC_TAG: sync.name},
     )

@@ -6,12 +6,14 @@ from typing import Any
 
 import dagster as dg
 
-from tajo_pipelines.defs import checks, dead_runs, history, names, private, resume
-from tajo_pipelines.defs.instance import liveness
+from tajo_pipelines.defs import checks, names, private
+from tajo_pipelines.defs.jobs import resume
 from tajo_pipelines.defs.resources import LoadProject
-from tajo_pipelines.engine import housekeeping, recovery
+from tajo_pipelines.defs.runs import dead_runs, history
+from tajo_pipelines.defs.runs.instance import liveness
 from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.items import fingerprint
+from tajo_pipelines.engine.run import housekeeping, recovery
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import (
@@ -26,8 +28,8 @@ from tajo_pipelines.health import (
 )
 from tajo_pipelines.health.verdict import Verdict
 from tajo_pipelines.health.watch import freshness_slot, watch
-from tajo_pipelines.operations import schedule as schedule_state
 from tajo_pipelines.project import Project
+from tajo_pipelines.runs import schedule as schedule_state
 
 Memory = dict[str, Any]
 """What a sensor keeps about one sync from tick to tick."""

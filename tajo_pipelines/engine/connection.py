@@ -11,17 +11,18 @@ from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import NoPermission
 from tajo_pipelines.calls import Impatient, Supervisor
-from tajo_pipelines.engine import lanes, publication
+from tajo_pipelines.engine import publication, windows
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.shopify.auth import PermanentToken, RenewedToken, Token
 from tajo_pipelines.shopify.client import ShopifyClient
 from tajo_pipelines.shopify.shop import ShopFacts, read_shop
 from tajo_pipelines.shopify.source import Reader
-from tajo_pipelines.state import identities, records
-from tajo_pipelines.state.records import RecordScope, RecordState
+from tajo_pipelines.state.delivery import records
+from tajo_pipelines.state.delivery.records import RecordScope, RecordState
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.service import identities
+from tajo_pipelines.state.sync.syncs import Publication
 
 # A quiet sync has no other call to make, so it tries its key before this much time can pass untried.
 _LONGEST_UNTRIED = timedelta(minutes=50)
@@ -59,7 +60,7 @@ class Connection:
     @functools.cached_property
     def reader(self) -> Reader:
         source = self.sync.source
-        visible_since = lanes.hidden_before(source, self.shop) if source.history_scope else None
+        visible_since = windows.hidden_before(source, self.shop) if source.history_scope else None
         return Reader(
             self.shopify, source, self.sync.rule.read.page_size, visible_since, marks_unreadable=True
         )

@@ -9,7 +9,7 @@ from typing import Any
 
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.errors import InDoubt, Retry, Stop
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 
 BREVO_ERROR = "brevo_error"
 IN_DOUBT = "in_doubt"

@@ -10,8 +10,8 @@ from typing import Any, Generic, TypeVar
 from pydantic_core import PydanticSerializationError, to_json
 
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.state.due import Priority
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.delivery.due import Priority
+from tajo_pipelines.state.delivery.records import Outcome, RecordState
 
 D = TypeVar("D")
 

@@ -10,17 +10,17 @@ from typing import Any, ClassVar, Protocol, TypeVar, runtime_checkable
 
 from tajo_pipelines.brevo.permissions import Permission
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.explainer import Explainer
-from tajo_pipelines.engine.findings import Notes
 from tajo_pipelines.engine.flow import Flow
 from tajo_pipelines.engine.items import Decide, Item
-from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Difference, Phases, Sweep
+from tajo_pipelines.engine.report.explainer import Explainer
+from tajo_pipelines.engine.report.findings import Notes
+from tajo_pipelines.engine.report.live_test import LiveTestContext
+from tajo_pipelines.engine.report.reason_messages import ReasonMessage
+from tajo_pipelines.engine.sweep.frame import COMMON_DIFFERENCES, Difference, Phases, Sweep
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.delivery.records import RecordState
 from tajo_pipelines.state.schema import Tx
 
 R = TypeVar("R", bound=SyncRule)

@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.sync.runs import Lane
 
 
 @dataclass(frozen=True)

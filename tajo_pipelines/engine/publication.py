@@ -7,8 +7,8 @@ from typing import Any
 
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state.records import RecordScope
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.delivery.records import RecordScope
+from tajo_pipelines.state.sync.syncs import Publication
 
 
 class Stage(StrEnum):

@@ -14,7 +14,7 @@ from tajo_pipelines.clock import seconds
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Retry
-from tajo_pipelines.state.ledger import Reservation
+from tajo_pipelines.state.delivery.ledger import Reservation
 
 T = TypeVar("T")
 

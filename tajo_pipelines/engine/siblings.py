@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.sync import RELOAD_HINT, Sync
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync.syncs import Publication
 
 
 def siblings(of: Publication, published: Iterable[Publication]) -> list[Publication]:

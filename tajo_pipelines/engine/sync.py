@@ -4,17 +4,17 @@ import functools
 from dataclasses import dataclass
 from typing import Any
 
-from tajo_pipelines.engine import lanes, publication
+from tajo_pipelines.engine import publication, windows
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.kind import Kind
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.rules.connections import Shop
 from tajo_pipelines.rules.sync import SyncRule
-from tajo_pipelines.state import syncs
-from tajo_pipelines.state.cursors import Cursor
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import syncs
+from tajo_pipelines.state.sync.cursors import Cursor
+from tajo_pipelines.state.sync.syncs import Publication
 
 RELOAD_HINT = "If Dagster or `tajo listen` was started since that edit, restart it too."
 
@@ -61,8 +61,8 @@ class Sync(SyncConfig):
     def digest(self, connection: Connection) -> str:
         return publication.digest(self.terms, connection.shop.id, connection.account_id)
 
-    def days_ahead(self, cursor: Cursor) -> lanes.Days:
-        return lanes.days_ahead(
+    def days_ahead(self, cursor: Cursor) -> windows.Days:
+        return windows.days_ahead(
             cursor,
             self.rule.overlap,
             start=self.rule.start_date,

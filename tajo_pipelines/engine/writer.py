@@ -7,10 +7,10 @@ from typing import Any, Protocol, TypeVar, runtime_checkable
 
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
-from tajo_pipelines.engine.lease import HeldLease
 from tajo_pipelines.engine.policies import Policy
+from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.state.records import RecordScope, RecordState
+from tajo_pipelines.state.delivery.records import RecordScope, RecordState
 from tajo_pipelines.state.schema import Tx
 
 D = TypeVar("D")

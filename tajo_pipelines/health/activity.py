@@ -6,15 +6,15 @@ from datetime import timedelta
 
 from tajo_pipelines.clock import span, stamp
 from tajo_pipelines.engine import publication, siblings
-from tajo_pipelines.engine.counting import RECENT
-from tajo_pipelines.engine.lease import turned_away
+from tajo_pipelines.engine.ledger.counting import RECENT
 from tajo_pipelines.engine.publication import Stage
+from tajo_pipelines.engine.run.lease import turned_away
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
-from tajo_pipelines.state.leases import FREE, LeaseState
-from tajo_pipelines.state.runs import Status
-from tajo_pipelines.state.syncs import PausedBy
+from tajo_pipelines.state.sync.leases import FREE, LeaseState
+from tajo_pipelines.state.sync.runs import Status
+from tajo_pipelines.state.sync.syncs import PausedBy
 from tajo_pipelines.words import counted
 
 # With less history or fewer records than this, a dip is only chance.

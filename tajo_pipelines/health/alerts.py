@@ -9,8 +9,8 @@ from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health.verdict import Verdict
-from tajo_pipelines.state import conditions, outbox
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.service import open_alerts, outbox
 
 _CLAIM = timedelta(minutes=2)
 _LEVELS = {
@@ -29,7 +29,7 @@ def note(sync: Sync, verdicts: Mapping[str, Verdict]) -> None:
     A condition and its alert are stored together, so a crash can lose neither.
     """
     with sync.db.write() as tx:
-        standing = conditions.standing(tx, sync.name)
+        standing = open_alerts.standing(tx, sync.name)
         for check, verdict in verdicts.items():
             own = {name: severity for name, severity in standing.items() if _check_of(name) == check}
             if (news := _store(tx, sync, check, verdict, own)) and sync.host.alerts.url_env:
@@ -41,13 +41,13 @@ def _store(tx: Tx, sync: Sync, check: str, verdict: Verdict, standing: Mapping[s
     """Bring one check's conditions up to date. Returns the first word of its alert, if there is news."""
     current = f"{check}:{verdict.mistake_code}" if verdict.mistake_code else check
     over = [name for name in standing if verdict.passed or name not in (check, current)]
-    has_ended = sum(conditions.end(tx, sync.name, name) for name in over)
+    has_ended = sum(open_alerts.end(tx, sync.name, name) for name in over)
     if verdict.passed:
         return "Cleared" if has_ended else None
     if verdict.is_alerting and (verdict.severity == "error" or sync.host.alerts.min_severity == "warning"):
         if standing.get(current) == "warning" and verdict.severity == "error":
-            conditions.end(tx, sync.name, current)
-        if conditions.begin(tx, sync.name, current, verdict.severity, sync.clock.now()):
+            open_alerts.end(tx, sync.name, current)
+        if open_alerts.begin(tx, sync.name, current, verdict.severity, sync.clock.now()):
             return verdict.severity.capitalize()
     return "Corrected, but still failing" if has_ended else None
 
@@ -59,7 +59,7 @@ def _check_of(condition: str) -> str:
 def clear_all(tx: Tx, host: Host, sync_name: str, why: str) -> None:
     """Queue an all-clear for each alert of a sync that will not be judged again."""
     if host.alerts.url_env:
-        for check in sorted(set(map(_check_of, conditions.standing(tx, sync_name)))):
+        for check in sorted(set(map(_check_of, open_alerts.standing(tx, sync_name)))):
             outbox.add(tx, "success", f"Cleared: {sync_name}: {check}", f"{sync_name}: {why}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.health import accidents, activity, correctness, progress, webhooks
+from tajo_pipelines.health import activity, correctness, mass_changes, progress, webhooks
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Check, Verdict
 
@@ -19,10 +19,10 @@ _CHECKS: tuple[Check, ...] = (
     webhooks.webhooks_arriving,
     correctness.counts_add_up,
     correctness.nobody_mailable_without_consent,
-    accidents.consent_steady,
-    accidents.audience_intact,
-    accidents.no_mass_absence,
-    accidents.sent_once,
+    mass_changes.consent_steady,
+    mass_changes.audience_intact,
+    mass_changes.no_mass_absence,
+    mass_changes.sent_once,
     correctness.rejection_rate,
     correctness.brevo_matches,
     activity.alerts_sent,
@@ -31,15 +31,15 @@ _CHECKS: tuple[Check, ...] = (
 
 _ABOUT_CONSENT = (
     correctness.nobody_mailable_without_consent,
-    accidents.consent_steady,
-    accidents.audience_intact,
+    mass_changes.consent_steady,
+    mass_changes.audience_intact,
 )
 
 
 def checks_of(sync: Sync) -> list[Check]:
     left_out = [
         *_ABOUT_CONSENT * (not sync.kind.about.has_opt_outs),
-        accidents.no_mass_absence if sync.kind.is_appended else accidents.sent_once,
+        mass_changes.no_mass_absence if sync.kind.is_appended else mass_changes.sent_once,
         *[webhooks.webhooks_arriving] * (not sync.kind.about.webhook_topics),
     ]
     return [check for check in _CHECKS if check not in left_out]

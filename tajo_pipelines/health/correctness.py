@@ -8,7 +8,7 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.outage import OUTAGE_CODES
 from tajo_pipelines.health.verdict import Verdict
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.words import counted
 
 # A sweep or a run may take a whole interval itself, so its work is overdue only after two.

@@ -5,31 +5,24 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from functools import cached_property
 
-from tajo_pipelines.audience import losses
+from tajo_pipelines.audience import emptied_lists
 from tajo_pipelines.audience.opt_outs import timing
-from tajo_pipelines.engine import absences, announced, publication
-from tajo_pipelines.engine.counting import RECENT
+from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.engine.ledger import absences
+from tajo_pipelines.engine.ledger.counting import RECENT
 from tajo_pipelines.engine.policies import opt_out_scope, report_scope
-from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, PROGRESS, SweepProgress
+from tajo_pipelines.engine.read import webhook_coverage
+from tajo_pipelines.engine.sweep.sweep_progress import LAST_FINISHED, PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import outage
-from tajo_pipelines.state import (
-    accounts,
-    bookmarks,
-    consents,
-    cursors,
-    due,
-    leases,
-    outbox,
-    records,
-    runs,
-    syncs,
-    withdrawals,
-)
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane, RunRecord, Status
+from tajo_pipelines.state.delivery import due, records
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.people import consents, seen_opt_outs
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.service import accounts, outbox
+from tajo_pipelines.state.sync import bookmarks, cursors, leases, runs, syncs
+from tajo_pipelines.state.sync.runs import Lane, RunRecord, Status
 
 _VOLUME_WEEKS = 8
 
@@ -94,7 +87,7 @@ class Facts:
         """Those that are not in Brevo yet, including any that the sync itself has rejected."""
         waiting, owner = timing.waiting(self._tx, self.name), timing.owner_of(self.publication)
         refused = sum(
-            state.is_withdrawal for state in withdrawals.rejected_by_sync(self._tx, owner, self._scope)
+            state.is_withdrawal for state in seen_opt_outs.rejected_by_sync(self._tx, owner, self._scope)
         )
         return waiting._replace(
             opt_outs=max(waiting.opt_outs, refused), refused=max(waiting.refused, refused)
@@ -199,14 +192,16 @@ class Facts:
 
     @cached_property
     def lost_subscribers(self) -> set[str]:
-        return {removal.customer_id for removal in losses.standing(self._tx, self.sync, self._account_id)}
+        return {
+            removal.customer_id for removal in emptied_lists.standing(self._tx, self.sync, self._account_id)
+        }
 
     def consent_changes(self, channel: str, since: datetime) -> Counter[tuple[str, str]]:
         return consents.tally(self._tx, self._account_id, channel, since)
 
     @cached_property
-    def webhooks_heard(self) -> announced.Heard | None:
-        return announced.heard(self._tx, self.name)
+    def webhooks_heard(self) -> webhook_coverage.Heard | None:
+        return webhook_coverage.heard(self._tx, self.name)
 
     @cached_property
     def oldest_erasure(self) -> datetime | None:

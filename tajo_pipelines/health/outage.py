@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.state import bookmarks, runs, syncs
-from tajo_pipelines.state.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import PausedBy
+from tajo_pipelines.state.sync import bookmarks, runs, syncs
+from tajo_pipelines.state.sync.runs import Lane, RunRecord, Status
+from tajo_pipelines.state.sync.syncs import PausedBy
 
 OUTAGE_CODES = frozenset(
     {

@@ -7,9 +7,9 @@ from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.rules.file import suggest
-from tajo_pipelines.state import runs, syncs
-from tajo_pipelines.state.runs import RunRecord, Status
-from tajo_pipelines.state.syncs import PausedBy
+from tajo_pipelines.state.sync import runs, syncs
+from tajo_pipelines.state.sync.runs import RunRecord, Status
+from tajo_pipelines.state.sync.syncs import PausedBy
 
 
 def reason_to_pause(newest_first: Sequence[RunRecord], limit: int) -> str | None:

@@ -6,9 +6,9 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.health.verdict import Verdict
-from tajo_pipelines.state.due import Priority
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane, RunRecord
+from tajo_pipelines.state.delivery.due import Priority
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.sync.runs import Lane, RunRecord
 
 _PATIENCE = 3
 """In runs, and in intervals."""

@@ -16,8 +16,9 @@ from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.items import fingerprint
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import alerts, outage
-from tajo_pipelines.state import bookmarks, outbox
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.service import outbox
+from tajo_pipelines.state.sync import bookmarks
 
 _SUBJECT = "state database"
 # A full database may still take a small write. The all-clear asks for more room than the alert does, so

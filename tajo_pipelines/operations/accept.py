@@ -5,15 +5,16 @@ from collections import Counter
 from pydantic import BaseModel
 
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.absences import AbsenceGuard, over_the_limit
 from tajo_pipelines.engine.kind import absence_words
-from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine.ledger.absences import AbsenceGuard, over_the_limit
+from tajo_pipelines.engine.run.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import watch
-from tajo_pipelines.operations.delivering import deliver_queued, for_a_person
-from tajo_pipelines.state import absences, syncs
-from tajo_pipelines.state.absences import Status
-from tajo_pipelines.state.due import Cause
+from tajo_pipelines.runs.delivering import deliver_queued, for_a_person
+from tajo_pipelines.state.delivery import absences
+from tajo_pipelines.state.delivery.absences import Status
+from tajo_pipelines.state.delivery.due import Cause
+from tajo_pipelines.state.sync import syncs
 
 _EXAMPLES = 5
 

@@ -7,14 +7,14 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.explainer import MOST_STORIES
-from tajo_pipelines.engine.lease import turned_away
-from tajo_pipelines.engine.routes import decide
-from tajo_pipelines.engine.story import Story
+from tajo_pipelines.engine.deliver.routes import decide
+from tajo_pipelines.engine.report.explainer import MOST_STORIES
+from tajo_pipelines.engine.report.story import Story
+from tajo_pipelines.engine.run.lease import turned_away
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.operations import subject
-from tajo_pipelines.state import leases, syncs
-from tajo_pipelines.state.leases import LeaseState
+from tajo_pipelines.operations import email_or_id
+from tajo_pipelines.state.sync import leases, syncs
+from tajo_pipelines.state.sync.leases import LeaseState
 
 
 class Explanation(BaseModel):
@@ -29,7 +29,7 @@ class Explanation(BaseModel):
 
 
 def explain(sync: Sync, typed: str) -> Explanation:
-    named = subject.parse_to_explain(typed, sync.source.type_name)
+    named = email_or_id.parse_to_explain(typed, sync.source.type_name)
     with sync.db.read() as tx:
         published, lease = syncs.get(tx, sync.name), leases.get(tx, sync.name)
     with Connection(sync) as connection:
@@ -49,14 +49,14 @@ def explain(sync: Sync, typed: str) -> Explanation:
         if isinstance(named, str):
             ids = [named]
         else:
-            ids = (explainer.ids_at if isinstance(named, subject.Address) else explainer.ids_named)(
+            ids = (explainer.ids_at if isinstance(named, email_or_id.Address) else explainer.ids_named)(
                 named.text
             )
         stories = [explainer.about(record_id) for record_id in ids[:MOST_STORIES]]
         if not (isinstance(named, str) or ids):
             stories = [
                 explainer.about_nobody(named.text)
-                if isinstance(named, subject.Address)
+                if isinstance(named, email_or_id.Address)
                 else explainer.about_unknown()
             ]
     is_held_up = lease.state == LeaseState.MANUAL_REVIEW

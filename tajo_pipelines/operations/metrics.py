@@ -10,7 +10,7 @@ from prometheus_client.registry import Collector
 
 from tajo_pipelines.engine.publication import Stage
 from tajo_pipelines.operations.status import SyncStatus
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 
 
 def as_text(statuses: Sequence[SyncStatus], unsent_alerts: int, now: datetime) -> str:

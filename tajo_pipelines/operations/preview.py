@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 from pydantic import BaseModel
 
 from tajo_pipelines.engine.connection import Connection
+from tajo_pipelines.engine.deliver.routes import decide
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.engine.kind import AboutPeople, EstimatesPublish, WarnsInPreview, list_ids
 from tajo_pipelines.engine.mapping import map_and_fit
-from tajo_pipelines.engine.routes import decide
 from tajo_pipelines.engine.sync import Sync
-from tajo_pipelines.operations import second_file
+from tajo_pipelines.runs import second_file
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import bookmarks, syncs
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import bookmarks, syncs
+from tajo_pipelines.state.sync.syncs import Publication
 
 SAMPLE_RECORDS = 250
 _REJECTIONS_SHOWN = 5

@@ -8,34 +8,29 @@ from typing import Any
 from pydantic import BaseModel
 
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import recovery, siblings
+from tajo_pipelines.engine import siblings
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.flow import require_target
 from tajo_pipelines.engine.kind import NotesPublish, list_ids
-from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.policies import report_scope, scopes_of
-from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, PROGRESS
+from tajo_pipelines.engine.run import recovery
+from tajo_pipelines.engine.run.lease import turned_away
+from tajo_pipelines.engine.sweep.sweep_progress import LAST_FINISHED, PROGRESS
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, Refused, TajoError
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import claim, second_file
+from tajo_pipelines.operations import account_owner
 from tajo_pipelines.operations.preview import Change, changes, is_switch, previewed_switch
 from tajo_pipelines.rules.file import shared_account_problem
-from tajo_pipelines.state import (
-    accounts,
-    bookmarks,
-    cursors,
-    directory,
-    due,
-    leases,
-    runs,
-    syncs,
-    withdrawals,
-)
-from tajo_pipelines.state.leases import OWNED, Lease, LeaseState
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.runs import second_file
+from tajo_pipelines.state.delivery import due
+from tajo_pipelines.state.people import directory, seen_opt_outs
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.service import accounts
+from tajo_pipelines.state.sync import bookmarks, cursors, leases, runs, syncs
+from tajo_pipelines.state.sync.leases import OWNED, Lease, LeaseState
+from tajo_pipelines.state.sync.runs import Lane
+from tajo_pipelines.state.sync.syncs import Publication
 
 
 class Published(BaseModel):
@@ -99,7 +94,7 @@ def publish_together(
                 _check(sync, connection, options)
                 # This may read every contact, so do it once for each account.
                 if not (options.adopt or connection.account_id in unclaimed):
-                    claim.require_unclaimed(connection)
+                    account_owner.require_unclaimed(connection)
                     unclaimed.add(connection.account_id)
                 recovery.advance(sync, sync.name, is_alive, actor="publish")
                 pause.enforce(sync)
@@ -117,7 +112,7 @@ def publish_together(
             if obstacles:
                 raise NothingPublished(obstacles)
         for result, (_, connection) in zip(results, checked, strict=True):
-            if refusal := claim.leave_marker(connection):
+            if refusal := account_owner.leave_marker(connection):
                 result.warning = (
                     "Tajo could not leave its empty list folder in Brevo, which is how it notices lost "
                     f"state. {refusal.cause}"
@@ -178,7 +173,7 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
         changes=changes(before, sync.terms, shop_id, account_id),
         is_resumed=before.paused_at is not None and after.paused_at is None,
         is_paused=after.paused_at is not None,
-        cannot_know=claim.CANNOT_KNOW if is_adopted else (),
+        cannot_know=account_owner.CANNOT_KNOW if is_adopted else (),
     )
 
 
@@ -232,7 +227,7 @@ def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
     keeps_schedule = is_same_pair and not sync.kind.about.sends_history
     cursors.reset(tx, sync.name, keep=Lane.SCHEDULED if keeps_schedule else None)
     if not is_same_pair:
-        withdrawals.clear(tx, sync.name)
+        seen_opt_outs.clear(tx, sync.name)
         for scope in scopes_of(sync.name):
             directory.clear(tx, scope)
             bookmarks.drop(tx, scope)

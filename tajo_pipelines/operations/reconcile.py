@@ -3,15 +3,16 @@
 from contextlib import suppress
 from datetime import timedelta
 
-from tajo_pipelines.engine import lifecycle, policies
-from tajo_pipelines.engine.lifecycle import ActiveRun, Caller
-from tajo_pipelines.engine.sweep import Sweep
-from tajo_pipelines.engine.sweep_progress import PROGRESS, SweepProgress
+from tajo_pipelines.engine import policies
+from tajo_pipelines.engine.run import lifecycle
+from tajo_pipelines.engine.run.lifecycle import ActiveRun, Caller
+from tajo_pipelines.engine.sweep.frame import Sweep
+from tajo_pipelines.engine.sweep.sweep_progress import PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent
-from tajo_pipelines.operations.delivering import deliver_queued, save_settings
-from tajo_pipelines.state import bookmarks, leases, syncs
-from tajo_pipelines.state.due import Cause
+from tajo_pipelines.runs.delivering import deliver_queued, save_settings
+from tajo_pipelines.state.delivery.due import Cause
+from tajo_pipelines.state.sync import bookmarks, leases, syncs
 
 # The schedule asks once an hour. Without this margin, the sweep would start an hour later each day.
 _SLACK = timedelta(minutes=30)

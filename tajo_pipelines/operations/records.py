@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.story import Row
+from tajo_pipelines.engine.report.story import Row
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.rules.file import suggest
-from tajo_pipelines.state import records, syncs
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery import records
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.sync import syncs
 
 # A stale version changes nothing, so no record is ever left with that outcome.
 _KEPT = [outcome.value for outcome in Outcome if outcome is not Outcome.STALE]

@@ -5,12 +5,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from tajo_pipelines.engine import amendments, recovery
-from tajo_pipelines.engine.recovery import Evidence, Liveness
+from tajo_pipelines.engine.ledger import amendments
+from tajo_pipelines.engine.run import recovery
+from tajo_pipelines.engine.run.recovery import Evidence, Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state import leases, trail
-from tajo_pipelines.state.leases import LeaseState
+from tajo_pipelines.state.sync import leases, trail
+from tajo_pipelines.state.sync.leases import LeaseState
 
 Decision = Literal["resume", "release"]
 

@@ -5,23 +5,25 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from tajo_pipelines.audience import block_ownership, losses
-from tajo_pipelines.audience.people import People
-from tajo_pipelines.audience.standing import HELD_BACK
-from tajo_pipelines.engine import amendments
+from tajo_pipelines.audience import emptied_lists
+from tajo_pipelines.audience.lookup import block_ownership
+from tajo_pipelines.audience.lookup.people import People
+from tajo_pipelines.audience.plan.consent_row import HELD_BACK
 from tajo_pipelines.engine.items import Item
 from tajo_pipelines.engine.kind import AboutPeople
-from tajo_pipelines.engine.lifecycle import ActiveRun
+from tajo_pipelines.engine.ledger import amendments
 from tajo_pipelines.engine.mapping import read_by_ids
-from tajo_pipelines.engine.recovery import Liveness
+from tajo_pipelines.engine.run.lifecycle import ActiveRun
+from tajo_pipelines.engine.run.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import watch
 from tajo_pipelines.operations import records
-from tajo_pipelines.operations.delivering import for_a_person
 from tajo_pipelines.operations.retry import Retried, send_again
-from tajo_pipelines.state import contacts, list_removals, syncs
-from tajo_pipelines.state.list_removals import Cause, Removal
+from tajo_pipelines.runs.delivering import for_a_person
+from tajo_pipelines.state.people import contacts, list_removals
+from tajo_pipelines.state.people.list_removals import Cause, Removal
 from tajo_pipelines.state.schema import slices
+from tajo_pipelines.state.sync import syncs
 
 _CANNOT_KNOW = {
     Cause.DELETED.value: "A deleted contact forgets its block. Anyone who unsubscribed, "
@@ -78,7 +80,7 @@ def restore(sync: Sync, is_alive: Liveness = lambda run_id: None) -> Restoration
 
 def _mass_loss(sync: Sync) -> list[Removal]:
     with sync.db.read() as tx:
-        return losses.standing(tx, sync, syncs.get(tx, sync.name).account_id or "")
+        return emptied_lists.standing(tx, sync, syncs.get(tx, sync.name).account_id or "")
 
 
 def _allow(sync: Sync, run: ActiveRun, items: Sequence[Item[Any]], lost: Sequence[Removal]) -> None:

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from tajo_pipelines.engine import amendments
-from tajo_pipelines.engine.lifecycle import ActiveRun
-from tajo_pipelines.engine.recovery import Liveness
-from tajo_pipelines.engine.story import Row
+from tajo_pipelines.engine.ledger import amendments
+from tajo_pipelines.engine.report.story import Row
+from tajo_pipelines.engine.run.lifecycle import ActiveRun
+from tajo_pipelines.engine.run.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.operations import records
-from tajo_pipelines.operations.delivering import deliver_queued, for_a_person
-from tajo_pipelines.state.due import Cause
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.runs.delivering import deliver_queued, for_a_person
+from tajo_pipelines.state.delivery.due import Cause
+from tajo_pipelines.state.delivery.records import Outcome
 
 _EXAMPLES = 10
 

@@ -7,22 +7,25 @@ from contextlib import closing, suppress
 from pydantic import BaseModel
 
 from tajo_pipelines.audience.opt_outs import timing
-from tajo_pipelines.engine import recovery, siblings
+from tajo_pipelines.engine import siblings
 from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.kind import list_ids
-from tajo_pipelines.engine.lease import turned_away
 from tajo_pipelines.engine.policies import scopes_of
+from tajo_pipelines.engine.run import recovery
+from tajo_pipelines.engine.run.lease import turned_away
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput, TajoError
 from tajo_pipelines.health import alerts
 from tajo_pipelines.kinds.registry import KINDS
-from tajo_pipelines.operations import second_file
 from tajo_pipelines.rules.environment import STATE_FILE, absolute_path, postgres_url
 from tajo_pipelines.rules.file import SYNC_NAME, suggest
-from tajo_pipelines.state import accounts, copying, leases, retirement, sync_rows, syncs
+from tajo_pipelines.runs import second_file
+from tajo_pipelines.state import copying, retirement
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.service import accounts
+from tajo_pipelines.state.sync import leases, sync_rows, syncs
+from tajo_pipelines.state.sync.syncs import Publication
 
 
 class Copied(BaseModel):

@@ -10,7 +10,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import checks_of
 from tajo_pipelines.health.facts import Facts
-from tajo_pipelines.state import records
+from tajo_pipelines.state.delivery import records
 
 
 class LastRun(BaseModel):

@@ -5,11 +5,13 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from tajo_pipelines.errors import BadInput, Collision, Stop
-from tajo_pipelines.state import gaps, hash_key, leases, retirement, staging, syncs
+from tajo_pipelines.state import retirement
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.migrations import VERSION_TABLE, upgrade
+from tajo_pipelines.state.people import hash_key
 from tajo_pipelines.state.retirement import Mark
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import gaps, leases, staging, syncs
 
 _ROWS_AT_ONCE = 2_000
 _WAIT_FOR_OTHER_DATABASE = "SET LOCAL idle_in_transaction_session_timeout = '10min'"

@@ -13,8 +13,9 @@ import tenacity
 
 from tajo_pipelines.clock import Clock, SystemClock
 from tajo_pipelines.errors import BadInput, Retry, Stop
-from tajo_pipelines.state import hash_key, retirement
+from tajo_pipelines.state import retirement
 from tajo_pipelines.state.migrations import upgrade
+from tajo_pipelines.state.people import hash_key
 from tajo_pipelines.state.schema import Moment, Tx
 
 _BUSY_SECONDS = 60

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state import bookmarks
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import bookmarks
 
 _MARK = ("state database", "unusable")
 

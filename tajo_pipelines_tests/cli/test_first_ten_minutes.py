@@ -6,10 +6,10 @@ from tajo_pipelines.brevo import permissions
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Stop
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
-from tajo_pipelines.state import paces
+from tajo_pipelines.state.service import paces
 
 from ..engine.support import accepted_writes
 from ..operations.test_doctor import doctor, said, troubles

@@ -5,7 +5,7 @@ import tomllib
 import pytest
 import yaml
 
-from tajo_pipelines.operations.init_packaging import WORKFLOW_FILE, git_source, pyproject
+from tajo_pipelines.operations.init.packaging import WORKFLOW_FILE, git_source, pyproject
 
 GIT = {"vcs": "git", "commit_id": "abc123", "requested_revision": "main"}
 

@@ -8,10 +8,10 @@ import yaml
 
 from tajo_pipelines.engine import policies
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.operations import running
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
-from tajo_pipelines.state import bookmarks, syncs
+from tajo_pipelines.runs import steps
+from tajo_pipelines.state.sync import bookmarks, syncs
 
 from ..operations.planting import is_mailable
 from ..world import CONTACTS, ORDERS
@@ -106,7 +106,7 @@ def test_a_run_or_a_sensor_on_it_changes_nothing_of_production(live):
         staging.save_settings()
         for number in range(6):
             with pytest.raises(Refused, match="its own state"):
-                running.begin(staging.sync(CONTACTS), policies.TICK, live.caller(f"staging-{number}"))
+                steps.begin(staging.sync(CONTACTS), policies.TICK, live.caller(f"staging-{number}"))
 
     assert stored(live) == before
     assert_production_runs(live)

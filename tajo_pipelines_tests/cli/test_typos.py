@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.state import bookmarks, syncs
+from tajo_pipelines.state.sync import bookmarks, syncs
 
 from ..contacts.helpers import ADA, is_mailable, is_shut
 from ..opt_outs.stopping import edit_the_rule

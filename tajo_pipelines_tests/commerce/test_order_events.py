@@ -5,8 +5,8 @@ import pytest
 
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import erase_person
-from tajo_pipelines.operations.erase import erase
+from tajo_pipelines.operations.erase import person
+from tajo_pipelines.operations.erase.erasure import erase
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.retry import retry
 from tajo_pipelines.sandbox.faults import AppliedThen, LostReply, Status
@@ -174,7 +174,7 @@ def test_nobody_without_consent_or_a_mailable_contact_gets_one_even_with_all_buy
     world.account.add_contact("silent@example.com")
     world.tick()
     world.account.unsubscribe("leaver@example.com")
-    erase(erase_person.find(world.project.syncs.values(), "erased@example.com"))
+    erase(person.find(world.project.syncs.values(), "erased@example.com"))
     for buyer in (leaver, erased, silent, staff):
         shop.add_order(buyer)
     shop.add_order(email="guest@example.com")

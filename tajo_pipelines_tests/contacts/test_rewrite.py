@@ -2,8 +2,9 @@
 
 import pytest
 
-from tajo_pipelines.operations import doctor, erase_person
-from tajo_pipelines.operations.erase import erase
+from tajo_pipelines.operations.doctor import examination
+from tajo_pipelines.operations.erase import person as erase_person
+from tajo_pipelines.operations.erase.erasure import erase
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.sandbox.faults import LostReply
@@ -16,7 +17,7 @@ OWNER = "owner@example.com"
 
 
 def live_test(world):
-    diagnosis = doctor.examine(world.project.host, [world.sync()], live_address=OWNER)
+    diagnosis = examination.examine(world.project.host, [world.sync()], live_address=OWNER)
     return next(finding for finding in diagnosis.findings if finding.code == "updating_import")
 
 

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tajo_pipelines.audience.fields import FIELDS
+from tajo_pipelines.kinds.fields import FIELDS
 
 from ..world import CONTACTS
 from .helpers import (

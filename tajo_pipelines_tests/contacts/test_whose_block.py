@@ -6,7 +6,7 @@ import pytest
 
 from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox import faults
-from tajo_pipelines.state import contacts
+from tajo_pipelines.state.people import contacts
 
 from ..world import ORDERS, Crash
 from .helpers import (

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from tajo_pipelines.defs import instance as instances
+from tajo_pipelines.defs.runs import instance as instances
 
 from ..world import FakeClock, World, starter_rules
 

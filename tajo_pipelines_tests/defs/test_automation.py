@@ -11,7 +11,8 @@ import yaml
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations import reconcile, running
+from tajo_pipelines.operations import reconcile
+from tajo_pipelines.runs import steps
 from tajo_pipelines.sandbox.faults import Status
 
 from ..engine.support import missing
@@ -220,7 +221,7 @@ def test_a_six_hour_outage_ends_with_no_person_one_alert_and_one_all_clear(world
     while world.clock.now() < ends_at + timedelta(minutes=45):
         world.clock.advance(minutes=15)
         with suppress(TajoError):
-            running.require_runnable(world.sync())
+            steps.require_runnable(world.sync())
             world.tick(after_minutes=0)
         for name in ("zero_records", "freshness", "run_failure"):
             sense(name)

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 import dagster as dg
 import pytest
 
-from tajo_pipelines.defs import history, launch
-from tajo_pipelines.defs import instance as instances
+from tajo_pipelines.defs.runs import history, launch
+from tajo_pipelines.defs.runs import instance as instances
 
 from .conftest import TARGET
 from .looking import latest_check, marked, totals_of

@@ -3,8 +3,8 @@
 import dagster as dg
 import pytest
 
-from tajo_pipelines.defs import launch
 from tajo_pipelines.defs.build import definitions_of
+from tajo_pipelines.defs.runs import launch
 
 from ..contacts.helpers import is_shut
 from ..opt_outs.stopping import (

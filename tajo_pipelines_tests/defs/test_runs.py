@@ -3,9 +3,10 @@
 import dagster as dg
 import pytest
 
-from tajo_pipelines.defs import lanes, launch, private
+from tajo_pipelines.defs import private
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.defs.runs import launch, run_tags
+from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.health.activity import rule_published
 from tajo_pipelines.health.watch import watch
 from tajo_pipelines.sandbox.faults import BlankPage, Status
@@ -86,7 +87,7 @@ def test_the_first_orders_tick_shows_that_it_ran_and_claims_no_day(world, instan
 
 def test_a_copy_of_a_scheduled_run_is_on_the_manual_lane(world, instance):
     world.publish()
-    tags = lanes.scheduled_tags(world.sync()) | {lanes.TICK_TAG: "another run's id"}
+    tags = run_tags.scheduled_tags(world.sync()) | {run_tags.TICK_TAG: "another run's id"}
 
     result = execute(world, instance, tags)
 
@@ -95,10 +96,10 @@ def test_a_copy_of_a_scheduled_run_is_on_the_manual_lane(world, instance):
 
 
 def test_a_re_execution_of_a_daemon_tick_is_a_persons():
-    tags = {lanes.LANE_TAG: "scheduled", private.DAEMON_TICK_TAG: "2026-06-15T12:00:00+00:00"}
+    tags = {run_tags.LANE_TAG: "scheduled", private.DAEMON_TICK_TAG: "2026-06-15T12:00:00+00:00"}
 
-    assert lanes.is_scheduled(dg.DagsterRun("job", tags=tags))
-    assert not lanes.is_scheduled(dg.DagsterRun("job", tags=tags, parent_run_id="a", root_run_id="a"))
+    assert run_tags.is_scheduled(dg.DagsterRun("job", tags=tags))
+    assert not run_tags.is_scheduled(dg.DagsterRun("job", tags=tags, parent_run_id="a", root_run_id="a"))
 
 
 def test_on_a_held_lease_a_tick_is_skipped_and_a_backfill_fails(world, instance):

@@ -4,9 +4,9 @@ from contextlib import suppress
 
 import pytest
 
-from tajo_pipelines.defs import lanes
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.operations.status import status
 from tajo_pipelines.sandbox.faults import Status
@@ -19,7 +19,7 @@ from .conftest import SOURCE
 
 def materialize(world, instance, assets):
     job = definitions_of(world.load).resolve_job_def("sync_acme_contacts")
-    tags = lanes.manual_tags(Request((world.days[0], world.days[-1])))
+    tags = run_tags.manual_tags(Request((world.days[0], world.days[-1])))
     job.execute_in_process(instance=instance, tags=tags, asset_selection=assets, raise_on_error=False)
 
 

@@ -1,7 +1,7 @@
 """Each partition's latest metadata holds that day's totals."""
 
-from tajo_pipelines.defs import launch
-from tajo_pipelines.engine.lanes import Request
+from tajo_pipelines.defs.runs import launch
+from tajo_pipelines.engine.windows import Request
 
 from .conftest import SOURCE
 from .looking import shown_for, totals_of

@@ -4,8 +4,8 @@ import dagster as dg
 import pytest
 
 from tajo_pipelines.defs.build import definitions_of
-from tajo_pipelines.operations.listener import Listener, senders
 from tajo_pipelines.sandbox import webhook as signed
+from tajo_pipelines.webhooks.listener import Listener, senders
 
 from ..cli.test_typos import misspell_the_name, remove_the_sync
 from ..contacts.helpers import is_shut

@@ -3,8 +3,8 @@
 from collections import Counter
 from datetime import timedelta
 
-from tajo_pipelines.state import cursors, runs, staging
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.sync import cursors, runs, staging
+from tajo_pipelines.state.sync.runs import Lane
 
 from ..world import CONTACTS, LIST_ID, ORDERS
 

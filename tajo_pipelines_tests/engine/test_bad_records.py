@@ -2,8 +2,8 @@
 
 import pytest
 
-from tajo_pipelines.audience import fields
 from tajo_pipelines.errors import GaveUp, Stop
+from tajo_pipelines.kinds import fields
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.sandbox.faults import Status

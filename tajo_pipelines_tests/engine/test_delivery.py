@@ -1,9 +1,9 @@
 import pytest
 
-from tajo_pipelines.engine.housekeeping import expire_staging
+from tajo_pipelines.engine.run.housekeeping import expire_staging
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.sandbox import faults
-from tajo_pipelines.state import ledger
+from tajo_pipelines.state.delivery import ledger
 
 from ..world import CONTACTS, ORDERS
 from .support import (

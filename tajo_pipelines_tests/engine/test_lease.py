@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.errors import Collision, LeaseLost
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.sandbox.faults import Status
-from tajo_pipelines.state import leases
+from tajo_pipelines.state.sync import leases
 
 from ..live import LiveWorld
 from ..state.racing import race

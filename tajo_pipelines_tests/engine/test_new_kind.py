@@ -5,19 +5,19 @@ from typing import Literal
 import pytest
 
 from tajo_pipelines.brevo import account
-from tajo_pipelines.defs import launch
+from tajo_pipelines.defs.runs import launch
 from tajo_pipelines.engine.items import Forecast, Item, Result, payload_hash
 from tajo_pipelines.engine.kind import Column, Description, Kind
-from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.engine.sweep import MISSING
+from tajo_pipelines.engine.report.reason_messages import ReasonMessage
+from tajo_pipelines.engine.sweep.frame import MISSING
 from tajo_pipelines.engine.writer import Answer, Plan, Write
 from tajo_pipelines.kinds.registry import KINDS
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Source, updated_at
-from tajo_pipelines.state import records
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery import records
+from tajo_pipelines.state.delivery.records import Outcome
 
 NAME = "acme_languages"
 

@@ -9,7 +9,7 @@ import pytest
 
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.operations import recover
-from tajo_pipelines.state import leases
+from tajo_pipelines.state.sync import leases
 
 from ..live import LiveWorld, wait_for
 from ..world import CONTACTS, ORDERS

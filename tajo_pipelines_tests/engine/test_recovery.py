@@ -2,13 +2,13 @@
 
 import pytest
 
-from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.errors import Collision, LeaseLost, Refused
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.sandbox import faults
-from tajo_pipelines.state import runs
+from tajo_pipelines.state.sync import runs
 
 from ..world import CONTACTS
 from .death import Death, die_during_a_write

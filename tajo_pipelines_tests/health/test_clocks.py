@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 from tajo_pipelines.sandbox.faults import LostReply
 
 from ..contacts.helpers import ADA, change, is_mailable, synced

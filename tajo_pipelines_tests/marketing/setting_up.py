@@ -1,4 +1,4 @@
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 
 
 def doctor(world, *, fix=True):

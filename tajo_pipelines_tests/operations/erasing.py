@@ -1,7 +1,7 @@
 """Two people in Brevo, and erasing one."""
 
-from tajo_pipelines.operations.erase import erase
-from tajo_pipelines.operations.erase_person import find
+from tajo_pipelines.operations.erase.erasure import erase
+from tajo_pipelines.operations.erase.person import find
 
 from ..world import ORDERS
 

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 from tajo_pipelines.sandbox import faults
 
 from ..engine.support import accepted_writes

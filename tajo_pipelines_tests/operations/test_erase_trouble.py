@@ -5,7 +5,9 @@ from tajo_pipelines.health import pause
 from tajo_pipelines.operations import recover
 from tajo_pipelines.sandbox.faults import LostReply, Status
 from tajo_pipelines.shopify.ids import short_id
-from tajo_pipelines.state import contacts, directory, ledger, staging, syncs
+from tajo_pipelines.state.delivery import ledger
+from tajo_pipelines.state.people import contacts, directory
+from tajo_pipelines.state.sync import staging, syncs
 
 from ..world import CONTACTS, ORDERS, Crash
 from .erasing import ADA, BRAM, erased, start

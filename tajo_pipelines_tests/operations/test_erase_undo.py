@@ -3,8 +3,8 @@
 import pytest
 
 from tajo_pipelines.errors import BadInput, Refused
-from tajo_pipelines.operations.erase_person import find
-from tajo_pipelines.operations.erase_undo import undo
+from tajo_pipelines.operations.erase.person import find
+from tajo_pipelines.operations.erase.undo import undo
 
 from ..contacts.helpers import NEW, change, is_mailable, is_shut, listed_as, synced
 from ..orders.shopping import entries

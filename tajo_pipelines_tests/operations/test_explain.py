@@ -4,14 +4,16 @@ import pytest
 
 from tajo_pipelines.errors import BadInput, Stop
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations.erase import erase
-from tajo_pipelines.operations.erase_person import find
+from tajo_pipelines.operations.email_or_id import parse
+from tajo_pipelines.operations.erase.erasure import erase
+from tajo_pipelines.operations.erase.person import find
 from tajo_pipelines.operations.explain import explain
 from tajo_pipelines.operations.preview import preview
-from tajo_pipelines.operations.subject import parse
 from tajo_pipelines.sandbox.faults import Fault, LostReply, Status
 from tajo_pipelines.shopify.ids import full_id, short_id
-from tajo_pipelines.state import contacts, cursors, ledger, opt_outs, records, runs
+from tajo_pipelines.state.delivery import ledger, records
+from tajo_pipelines.state.people import contacts, outside_blocks
+from tajo_pipelines.state.sync import cursors, runs
 
 from ..world import CONTACTS, LIST_ID, ORDERS
 from .asking import ADA, story, synced_ada, verdict, verdicts
@@ -140,7 +142,7 @@ def test_explaining_changes_nothing_in_brevo_or_in_what_we_remember(world):
         with world.db.read() as tx:
             return [
                 tx.execute(m.table.select()).all()
-                for m in (contacts, cursors, ledger, opt_outs, records, runs)
+                for m in (contacts, cursors, ledger, outside_blocks, records, runs)
             ]
 
     before = remembered()

@@ -1,7 +1,7 @@
 import pytest
 
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 from tajo_pipelines.sandbox import faults
 
 from ..contracts import check_brevo_call, require_contracts

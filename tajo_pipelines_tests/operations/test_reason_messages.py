@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import tajo_pipelines
-from tajo_pipelines.engine.reason_messages import REASONS, message_for
+from tajo_pipelines.engine.report.reason_messages import REASONS, message_for
 from tajo_pipelines.kinds.registry import KINDS
-from tajo_pipelines.state.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import Cause
 
 PACKAGE = Path(tajo_pipelines.__file__).parent
 # Which argument of each call is a reason.

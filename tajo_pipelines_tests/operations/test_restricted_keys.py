@@ -3,7 +3,7 @@
 import pytest
 
 from tajo_pipelines.errors import Stop
-from tajo_pipelines.operations.doctor import examine
+from tajo_pipelines.operations.doctor.examination import examine
 from tajo_pipelines.sandbox.faults import GraphQLError, Status
 
 from ..engine.support import missing, start_with_backlog

@@ -5,7 +5,7 @@ import pytest
 from tajo_pipelines.errors import Refused, TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import opt_outs
+from tajo_pipelines.runs import opt_outs
 from tajo_pipelines.sandbox.faults import Status
 
 from ..contacts.helpers import ADA, NEW, TEXTABLE, is_mailable, is_put, is_shut, when

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tajo_pipelines.operations import erase, erase_person
+from tajo_pipelines.operations.erase import erasure, person
 from tajo_pipelines.sandbox.faults import LostReply, Status
 
 from ..world import CONTACTS, LIST_ID, ORDERS, Crash
@@ -126,7 +126,7 @@ def test_a_contact_that_brevo_makes_only_when_it_stores_the_batch_is_blocked(wor
     ada_orders(world, "backfill")
     world.backfill(ORDERS)
     if cause == "erased":
-        erase.erase(erase_person.find(world.project.syncs.values(), ADA))
+        erasure.erase(person.find(world.project.syncs.values(), ADA))
     else:
         world.account.delete_contact(ADA)
     if "listed" in cause:

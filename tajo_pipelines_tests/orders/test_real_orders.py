@@ -4,8 +4,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tajo_pipelines.operations.erase import erase
-from tajo_pipelines.operations.erase_person import find
+from tajo_pipelines.operations.erase.erasure import erase
+from tajo_pipelines.operations.erase.person import find
 from tajo_pipelines.shopify.ids import short_id
 
 from ..contacts.helpers import ADA, NEW, is_mailable

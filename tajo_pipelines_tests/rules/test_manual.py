@@ -6,7 +6,7 @@ import pytest
 import yaml
 from pydantic import BaseModel
 
-from tajo_pipelines.audience.fields import FIELDS
+from tajo_pipelines.kinds.fields import FIELDS
 from tajo_pipelines.kinds.registry import rule_types
 from tajo_pipelines.rules import document, env_file
 from tajo_pipelines.rules.connections import Alerts, BrevoAccount, Shop

@@ -3,8 +3,8 @@
 import pytest
 
 from tajo_pipelines.errors import BadInput
+from tajo_pipelines.operations.email_or_id import parse
 from tajo_pipelines.operations.explain import explain
-from tajo_pipelines.operations.subject import parse
 from tajo_pipelines.shopify.ids import short_id
 
 from ..world import CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS

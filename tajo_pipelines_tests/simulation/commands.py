@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.operations import restore, state
-from tajo_pipelines.operations.erase import erase
-from tajo_pipelines.operations.erase_person import find
+from tajo_pipelines.operations.erase.erasure import erase
+from tajo_pipelines.operations.erase.person import find
 from tajo_pipelines.operations.preview import preview
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.operations.retry import retry

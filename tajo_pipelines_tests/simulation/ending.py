@@ -1,7 +1,8 @@
 """Promise 1: once faults stop and a sweep completes, each record is in Brevo or listed with a reason."""
 
 from tajo_pipelines.engine import publication
-from tajo_pipelines.state import records, syncs
+from tajo_pipelines.state.delivery import records
+from tajo_pipelines.state.sync import syncs
 
 from ..world import CONTACTS, LIST_ID, ORDERS
 from .opt_outs import is_blocked

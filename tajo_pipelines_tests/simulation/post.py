@@ -2,7 +2,7 @@
 
 import random
 
-from tajo_pipelines.operations import queue_runs
+from tajo_pipelines.webhooks import queue_runs
 
 from ..world import CONTACTS, ORDERS
 

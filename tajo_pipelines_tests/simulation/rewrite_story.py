@@ -7,7 +7,8 @@ import random
 from collections import Counter
 
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.operations import doctor, recover
+from tajo_pipelines.operations import recover
+from tajo_pipelines.operations.doctor import examination
 
 from ..world import CONTACTS, LIST_ID, Crash
 from . import weather
@@ -36,7 +37,7 @@ class RewriteStory:
         self._people = [world.shop.customers[world.shop.add_customer()] for _ in range(_PEOPLE)]
         account.add_contact(_PREPARED, list_ids=[LIST_ID])
         account.unsubscribe_from_list(_PREPARED, LIST_ID)
-        doctor.examine(world.project.host, [world.sync()], live_address="owner@example.com")
+        examination.examine(world.project.host, [world.sync()], live_address="owner@example.com")
         world.tick()
         account.import_rows_per_second, world.sandbox.latency_seconds = rng.choice((1000, 0.1)), 0.2
         for number in range(_REWRITES):

@@ -9,8 +9,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from tajo_pipelines.project import Project
-from tajo_pipelines.state import hash_key
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.people import hash_key
 
 from ..world import CHECKOUTS, CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS, Crash, FakeClock, World
 

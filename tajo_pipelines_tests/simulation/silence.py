@@ -4,7 +4,7 @@ from collections import defaultdict
 from datetime import timedelta
 
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.state import syncs
+from tajo_pipelines.state.sync import syncs
 
 from .trace import Broken, records_in
 

@@ -8,8 +8,8 @@ from functools import partial
 from tajo_pipelines.errors import LeaseLost, Refused, Retry, TajoError
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.publish import publish
-from tajo_pipelines.state import leases, syncs
-from tajo_pipelines.state.leases import LeaseState
+from tajo_pipelines.state.sync import leases, syncs
+from tajo_pipelines.state.sync.leases import LeaseState
 
 from ..world import CONTACTS, ORDERS, Crash
 from . import ending, weather

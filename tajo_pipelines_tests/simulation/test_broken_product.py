@@ -7,12 +7,14 @@ from itertools import count, islice
 
 import pytest
 
-from tajo_pipelines.audience import people, plan, results, standing
-from tajo_pipelines.engine import scan
+from tajo_pipelines.audience.lookup import people
+from tajo_pipelines.audience.plan import consent_row, next_step, results
+from tajo_pipelines.engine.read import scan
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.kinds.orders import buyers, mapping
-from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
-from tajo_pipelines.operations import erase, opt_outs
+from tajo_pipelines.kinds.orders.read_back.unknown_sends import UnknownSends
+from tajo_pipelines.operations.erase import erasure
+from tajo_pipelines.runs import opt_outs
 
 from ..world import CONTACTS
 from .story import Story, play
@@ -89,7 +91,7 @@ def test_an_order_whose_buyer_was_not_created_first_breaks_promise_3(rig, monkey
 
 
 def test_a_subscriber_who_is_left_out_breaks_promise_1_even_if_brevo_lifts_no_block(rig, monkeypatch):
-    monkeypatch.setattr(plan, "is_valid_address", lambda address: False)
+    monkeypatch.setattr(next_step, "is_valid_address", lambda address: False)
 
     assert is_caught(rig, "is not on the list", lambda world: not world.account.api_can_lift_block)
 
@@ -133,9 +135,11 @@ class Handover(Story):
 
 def test_an_opt_out_that_follows_the_next_holder_of_an_address_breaks_promise_1(rig, monkeypatch):
     assert play(rig, 0, Handover)[1] is None
-    handover = plan._Planner._handover
+    handover = next_step._Planner._handover
     monkeypatch.setattr(
-        plan._Planner, "_handover", lambda self, place: handover(self, place) | {"inherited": frozenset()}
+        next_step._Planner,
+        "_handover",
+        lambda self, place: handover(self, place) | {"inherited": frozenset()},
     )
 
     assert "Bob is not on the list, for no good reason" in str(play(rig, 0, Handover)[1])
@@ -150,7 +154,7 @@ def test_a_sync_that_ignores_an_erasure_is_caught(rig, monkeypatch, only_play):
 
 def test_an_erasure_that_deletes_nothing_is_caught(rig, monkeypatch, only_play):
     only_play("erasure")
-    monkeypatch.setattr(erase._Eraser, "_delete", lambda *arguments: None)
+    monkeypatch.setattr(erasure._Eraser, "_delete", lambda *arguments: None)
 
     assert is_caught(rig, "but Brevo still has")
 
@@ -168,6 +172,6 @@ def test_orders_that_are_not_looked_for_after_state_is_lost_break_promise_2(
 
 def test_an_adoption_that_holds_nobody_back_breaks_promise_3(rig, monkeypatch, only_play):
     only_play("adoption", "erasure")
-    monkeypatch.setattr(standing, "is_held_back", lambda *arguments: False)
+    monkeypatch.setattr(consent_row, "is_held_back", lambda *arguments: False)
 
     assert is_caught(rig, "may have erased")

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tajo_pipelines.state import runs
+from tajo_pipelines.state.sync import runs
 
 from ..live import BIN, LiveWorld, wait_for
 from ..postgres import free_port

@@ -8,8 +8,8 @@ import sqlalchemy as sa
 
 from tajo_pipelines.clock import SystemClock
 from tajo_pipelines.errors import BadInput, Retry, Stop, TajoError
-from tajo_pipelines.state import trail
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.sync import trail
 
 from ..postgres import free_port
 from ..world import FakeClock

@@ -3,7 +3,8 @@
 import pytest
 import sqlalchemy as sa
 
-from tajo_pipelines.state import contacts, directory, ledger, opt_outs, records, sweep_results
+from tajo_pipelines.state.delivery import ledger, records, sweep_results
+from tajo_pipelines.state.people import contacts, directory, outside_blocks
 
 
 def plan_of(world, look_up, *arguments):
@@ -24,7 +25,7 @@ def plan_of(world, look_up, *arguments):
         (directory.at_addresses, "account", "address"),
         (directory.numbers_in_use, "account", "number"),
         (ledger.doubted, "sync", "record_id"),
-        (opt_outs.channels, "account", "customer_id"),
+        (outside_blocks.channels, "account", "customer_id"),
         (records.get_many, records.RecordScope("sync", "pair"), "record_id"),
         (sweep_results.met, "sync", "record_id"),
     ],

@@ -9,8 +9,8 @@ import pytest
 from tajo_pipelines.errors import BadInput, Collision
 from tajo_pipelines.health.checks import judge
 from tajo_pipelines.operations import state
-from tajo_pipelines.state import sync_rows, syncs
 from tajo_pipelines.state.schema import metadata
+from tajo_pipelines.state.sync import sync_rows, syncs
 
 from ..contacts.helpers import change, when
 from ..operations.erasing import ADA, BRAM, erased, start

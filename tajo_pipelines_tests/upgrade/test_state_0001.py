@@ -5,8 +5,8 @@ from datetime import timedelta
 import pytest
 
 from tajo_pipelines.errors import Refused
-from tajo_pipelines.operations.erase_person import find
-from tajo_pipelines.operations.erase_undo import undo
+from tajo_pipelines.operations.erase.person import find
+from tajo_pipelines.operations.erase.undo import undo
 
 from ..contacts.helpers import is_mailable, is_shut, listed_as
 from ..engine.support import missing

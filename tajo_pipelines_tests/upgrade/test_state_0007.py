@@ -2,7 +2,7 @@
 
 import pytest
 
-from tajo_pipelines.engine import absences
+from tajo_pipelines.engine.ledger import absences
 from tajo_pipelines.health.checks import judge
 
 from ..commerce.looking import live_rows, names, on_sale

@@ -5,9 +5,9 @@ import tomllib
 import httpx
 import pytest
 
-from tajo_pipelines.operations import queue_runs
-from tajo_pipelines.operations.listener import MAX_BODY_BYTES
 from tajo_pipelines.sandbox import webhook
+from tajo_pipelines.webhooks import queue_runs
+from tajo_pipelines.webhooks.listener import MAX_BODY_BYTES
 
 from ..engine.death import dump
 from ..live import wait_for

@@ -2,8 +2,8 @@ import pytest
 
 from tajo_pipelines.errors import BadInput, Stop
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import erase_person
-from tajo_pipelines.operations.erase_undo import undo
+from tajo_pipelines.operations.erase import person
+from tajo_pipelines.operations.erase.undo import undo
 
 from ..operations.planting import is_mailable
 from ..world import CONTACTS, ORDERS, PRODUCTS
@@ -27,7 +27,7 @@ def test_the_customer_is_erased_for_good(running):
 
     assert (world.account.contacts, world.account.orders) == ({}, {})
     with pytest.raises(BadInput, match="cannot be undone"):
-        undo(erase_person.find(world.project.syncs.values(), ADA))
+        undo(person.find(world.project.syncs.values(), ADA))
 
 
 def test_it_works_after_shopify_has_deleted_the_customer_and_bars_no_address(running):

@@ -4,8 +4,8 @@ import pytest
 
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.health import pause
-from tajo_pipelines.operations.erase_person import find
-from tajo_pipelines.operations.erase_undo import undo
+from tajo_pipelines.operations.erase.person import find
+from tajo_pipelines.operations.erase.undo import undo
 
 from ..operations.erasing import ADA, BRAM, erased, start
 from ..operations.planting import is_mailable

@@ -3,8 +3,8 @@ import pytest
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
-from tajo_pipelines.operations import queue_runs
 from tajo_pipelines.sandbox.faults import Status
+from tajo_pipelines.webhooks import queue_runs
 
 from ..commerce.looking import live_rows, names, on_sale
 from ..engine.death import Death, dump

@@ -1,1 +1,1 @@
-"""The opt-out lane: it reads only consent, and can only block. `operations/opt_outs.py` runs it."""
+"""The opt-out lane: it reads only consent, and can only block. `runs/opt_outs.py` runs it."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from tajo_pipelines.audience.consent import CHANNELS, Action, Consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
-from tajo_pipelines.audience.standing import actions_at, answered_at
-from tajo_pipelines.audience.step import (
+from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.plan.consent_row import actions_at, answered_at
+from tajo_pipelines.audience.plan.step import (
     FLAGS,
     Step,
     blocked_by_us,
@@ -17,7 +17,7 @@ from tajo_pipelines.audience.step import (
     our_lists,
     seen_mailable,
 )
-from tajo_pipelines.state.contacts import Block, ContactState
+from tajo_pipelines.state.people.contacts import Block, ContactState
 
 
 def may_need_block(desired: DesiredContact, states: list[ContactState]) -> bool:

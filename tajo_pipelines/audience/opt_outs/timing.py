@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.policies import opt_out_scope
-from tajo_pipelines.engine.sweep_progress import LAST_FINISHED, SweepProgress
+from tajo_pipelines.engine.sweep.sweep_progress import LAST_FINISHED, SweepProgress
 from tajo_pipelines.rules.sync import SyncRule
-from tajo_pipelines.state import bookmarks, cursors, due, ledger, runs, withdrawals
-from tajo_pipelines.state.cursors import Cursor
-from tajo_pipelines.state.runs import Lane, Status
+from tajo_pipelines.state.delivery import due, ledger
+from tajo_pipelines.state.people import seen_opt_outs
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import bookmarks, cursors, runs
+from tajo_pipelines.state.sync.cursors import Cursor
+from tajo_pipelines.state.sync.runs import Lane, Status
+from tajo_pipelines.state.sync.syncs import Publication
 
 # A healthy sync is never this far behind, even allowing for the time that a tick takes.
 _UNATTENDED_AFTER_INTERVALS = 1.5
@@ -21,8 +23,8 @@ RECENT, EVERYONE = "withdrawals", "everyone's consent"
 """The lane's two cursors, which are stored beside the sync's own."""
 
 
-def owner_of(published: Publication) -> withdrawals.Owner:
-    return withdrawals.Owner(published.account_id or "", published.sync)
+def owner_of(published: Publication) -> seen_opt_outs.Owner:
+    return seen_opt_outs.Owner(published.account_id or "", published.sync)
 
 
 class Waiting(NamedTuple):
@@ -63,7 +65,7 @@ def has_work(tx: Tx, published: Publication) -> bool:
     owner = owner_of(published)
     return bool(
         due.has_cause(tx, opt_out_scope(published.sync), due.Cause.OPT_OUT)
-        or withdrawals.rejected_by_sync(tx, owner, publication.record_scope(published))
+        or seen_opt_outs.rejected_by_sync(tx, owner, publication.record_scope(published))
         or unfinished(tx, published)
     )
 

@@ -9,26 +9,29 @@ from tajo_pipelines.audience import consent_history
 from tajo_pipelines.audience.consent import CHANNELS, Consent
 from tajo_pipelines.audience.customers import MERELY_MISSING
 from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.lookup.people import People, owned_by_customer
 from tajo_pipelines.audience.opt_outs.plan import may_need_block
 from tajo_pipelines.audience.opt_outs.timing import EVERYONE, RECENT, owner_of, recent_cursor, unfinished
 from tajo_pipelines.audience.opt_outs.writer import OptOuts, hold_syncs, item_of
-from tajo_pipelines.audience.people import People, owned_by_customer
 from tajo_pipelines.clock import seconds
-from tajo_pipelines.engine import absences, lanes, publication
-from tajo_pipelines.engine.budget import Budget
+from tajo_pipelines.engine import publication, windows
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.guard import CallGuard
 from tajo_pipelines.engine.items import Chunk, Delivery, Item, Result
-from tajo_pipelines.engine.lease import HeldLease
+from tajo_pipelines.engine.ledger import absences
 from tajo_pipelines.engine.mapping import SHOPIFY_ERROR, map_each, read_by_ids
-from tajo_pipelines.engine.scan import Scanner
+from tajo_pipelines.engine.read.scan import Scanner
+from tajo_pipelines.engine.run.budget import Budget
+from tajo_pipelines.engine.run.guard import CallGuard
+from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.engine.writer import SaveState
 from tajo_pipelines.errors import Unreadable
-from tajo_pipelines.state import cursors, due, withdrawals
-from tajo_pipelines.state.due import Cause, Priority
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery import due
+from tajo_pipelines.state.delivery.due import Cause, Priority
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.people import seen_opt_outs
 from tajo_pipelines.state.schema import Tx, slices
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import cursors
+from tajo_pipelines.state.sync.syncs import Publication
 
 _MOST_NAMED = 5_000
 
@@ -61,10 +64,10 @@ class OptOutWork:
     def chunks(self) -> Iterator[Chunk]:
         """What has changed lately goes first. The daily read of everyone uses what is left of the budget."""
         with self._lease.write() as tx:
-            rejected = withdrawals.rejected_by_sync(
+            rejected = seen_opt_outs.rejected_by_sync(
                 tx, self._owner, publication.record_scope(self._published)
             )
-            withdrawals.take_over(tx, self._owner, rejected)
+            seen_opt_outs.take_over(tx, self._owner, rejected)
             self._queue(tx, [*(state.record_id for state in rejected), *unfinished(tx, self._published)])
             self.note_refusals(tx, {s.record_id: s.reason for s in rejected if s.is_withdrawal})
         yield from self._named_by_webhooks()
@@ -107,7 +110,7 @@ class OptOutWork:
                 else cursors.get(tx, self._owner.sync, name)
             )
         read = self._sync.rule.read
-        since = lanes.next_since(cursor, seconds(read.overlap_seconds)) if name == RECENT else None
+        since = windows.next_since(cursor, seconds(read.overlap_seconds)) if name == RECENT else None
         scanner = Scanner(self._connection.reader, read, self._guard, self._log, cursor, (since, None))
         try:
             for batch in scanner.batches():
@@ -155,7 +158,7 @@ class OptOutWork:
         consent_history.note(tx, self._owner.account_id, ((person, read_at) for person in desired))
         for channel in CHANNELS:
             ids = [person.customer_id for person in desired if person.consent(channel) is not Consent.GIVEN]
-            withdrawals.record(tx, self._owner, channel, ids, read_at)
+            seen_opt_outs.record(tx, self._owner, channel, ids, read_at)
 
     def _waiting(self) -> Iterator[Chunk]:
         """Read each waiting customer by id. Shopify's lists can lag, but a read by id is current."""

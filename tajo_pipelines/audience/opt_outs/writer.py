@@ -7,15 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from tajo_pipelines.audience import open_import
 from tajo_pipelines.audience.customers import consent_in
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.directory import Directory
-from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.lookup import open_import
+from tajo_pipelines.audience.lookup.directory import Directory
+from tajo_pipelines.audience.lookup.finding import ContactLookup
+from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
 from tajo_pipelines.audience.opt_outs.plan import plan_block
-from tajo_pipelines.audience.snapshots import CustomerContacts
-from tajo_pipelines.audience.step import Step
-from tajo_pipelines.audience.write import call_brevo, save_confirmed, write_of
+from tajo_pipelines.audience.plan.step import Step
+from tajo_pipelines.audience.plan.write import call_brevo, save_confirmed, write_of
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.brevo.replies import NotFound
 from tajo_pipelines.engine import publication
@@ -26,11 +26,12 @@ from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, Write, WriterC
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import leases, ledger, runs, syncs
-from tajo_pipelines.state.leases import OWNED, LeaseState
-from tajo_pipelines.state.records import Outcome, RecordScope
+from tajo_pipelines.state.delivery import ledger
+from tajo_pipelines.state.delivery.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.syncs import Publication
+from tajo_pipelines.state.sync import leases, runs, syncs
+from tajo_pipelines.state.sync.leases import OWNED, LeaseState
+from tajo_pipelines.state.sync.syncs import Publication
 
 # A person has at most two contacts to block: the one at their address, and the one that they left behind.
 _MOST_BLOCKS = 3

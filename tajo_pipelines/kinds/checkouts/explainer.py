@@ -4,15 +4,15 @@ from datetime import datetime
 
 from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.addresses import mailbox
-from tajo_pipelines.audience.conditions import exclusion_facts
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.explainer import Explainer
 from tajo_pipelines.engine.items import Forecast, Item
-from tajo_pipelines.engine.story import Past, Story
-from tajo_pipelines.events.event import Event
+from tajo_pipelines.engine.report.explainer import Explainer
+from tajo_pipelines.engine.report.story import Past, Story
 from tajo_pipelines.kinds.checkouts.mapping import buyer_values
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import RECOVERY_WINDOW, Checkout
+from tajo_pipelines.kinds.conditions import exclusion_facts
+from tajo_pipelines.kinds.events.event import Event
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.ids import is_part
 from tajo_pipelines.shopify.source import Node

@@ -9,11 +9,11 @@ from functools import partial
 
 from tajo_pipelines.engine.mapping import NO_TIME
 from tajo_pipelines.engine.writer import Answer, WriterContext
-from tajo_pipelines.events.already_sent import keys_since
 from tajo_pipelines.kinds.checkouts.mapping import ABANDONED
+from tajo_pipelines.kinds.events.already_sent import keys_since
 from tajo_pipelines.shopify.ids import full_id, is_short_id
-from tajo_pipelines.state import gaps
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.delivery.records import Outcome, RecordState
+from tajo_pipelines.state.sync import gaps
 
 # After a longer pause than this, a tick is missing from state.
 _PAUSE_IN_INTERVALS = 1.5

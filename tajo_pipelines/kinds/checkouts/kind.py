@@ -6,22 +6,16 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import exclusions_named, for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.brevo.events import KEY
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_EVENTS, WRITE_EVENTS, Permission
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Decide, Item
 from tajo_pipelines.engine.kind import Column, Description, Kind
-from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.engine.sweep import REJECTED, WAITING, Phases, Sweep
+from tajo_pipelines.engine.report.live_test import LiveTestContext
+from tajo_pipelines.engine.report.reason_messages import ReasonMessage
+from tajo_pipelines.engine.sweep.frame import REJECTED, WAITING, Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
-from tajo_pipelines.events import reasons as events
-from tajo_pipelines.events.event import KEPT_FOR, ROUTE, Event
-from tajo_pipelines.events.forecast import forecast_events
-from tajo_pipelines.events.live_test import try_events
-from tajo_pipelines.events.writer import EventWriter
 from tajo_pipelines.kinds.checkouts.explainer import CheckoutsExplainer
 from tajo_pipelines.kinds.checkouts.forgotten import find_forgotten_reminders
 from tajo_pipelines.kinds.checkouts.last_check import last_check
@@ -35,9 +29,15 @@ from tajo_pipelines.kinds.checkouts.mapping import (
 )
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import Checkout, checkout_source
+from tajo_pipelines.kinds.conditions import exclusions_named, for_nodes
+from tajo_pipelines.kinds.events import reasons as events
+from tajo_pipelines.kinds.events.event import KEPT_FOR, ROUTE, Event
+from tajo_pipelines.kinds.events.forecast import forecast_events
+from tajo_pipelines.kinds.events.live_test import try_events
+from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.shopify.ids import part_id
 from tajo_pipelines.shopify.source import Node, Source
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 
 # A look-up in Brevo, the last check in Shopify, and the event.
 _SECONDS_FOR_A_REMINDER = 0.5

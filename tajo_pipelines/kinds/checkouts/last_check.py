@@ -3,11 +3,11 @@
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.mapping import refusing_faults
-from tajo_pipelines.events.event import Event
 from tajo_pipelines.kinds.checkouts.mapping import STILL_ACTIVE, Reminder, as_of, map_checkout, with_contents
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import Checkout, Contents, read_in_full
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.kinds.events.event import Event
+from tajo_pipelines.state.delivery.records import Outcome
 
 
 def last_check(rule: CheckoutsRule, connection: Connection, delivery: Delivery[Event]) -> Event | Result:

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from tajo_pipelines.audience.buyer import buyer_of
-from tajo_pipelines.audience.conditions import is_excluded
-from tajo_pipelines.audience.fields import Values, values_of
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.events.event import Event, buyer_filter, item_of
-from tajo_pipelines.events.lines import shown
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import RECOVERY_WINDOW, Checkout, Contents
+from tajo_pipelines.kinds.conditions import is_excluded
+from tajo_pipelines.kinds.events.event import Event, buyer_filter, item_of
+from tajo_pipelines.kinds.events.lines import shown
+from tajo_pipelines.kinds.fields import Values, values_of
 from tajo_pipelines.shopify.ids import part_id, short_id
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.delivery.records import Outcome, RecordState
 
 ABANDONED, RECOVERED = "checkout_abandoned", "checkout_recovered"
 STILL_ACTIVE = "still_active"

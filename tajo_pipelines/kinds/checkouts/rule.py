@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from tajo_pipelines.audience.conditions import Exclusions
+from tajo_pipelines.kinds.conditions import Exclusions
 from tajo_pipelines.rules.links import UrlPattern
 from tajo_pipelines.rules.sync import SyncRule
 

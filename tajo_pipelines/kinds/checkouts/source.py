@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from pydantic import Field
 
-from tajo_pipelines.audience.conditions import buyer_fields
-from tajo_pipelines.events.lines import LINE_FIELDS, PRICE_FIELDS, Price, ShownLine
 from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
+from tajo_pipelines.kinds.conditions import buyer_fields
+from tajo_pipelines.kinds.events.lines import LINE_FIELDS, PRICE_FIELDS, Price, ShownLine
 from tajo_pipelines.shopify import search
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.models import EMAIL_FIELDS, Buyer, PageInfo

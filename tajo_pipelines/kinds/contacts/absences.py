@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from tajo_pipelines.audience.consent import Consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.fields import sms_consent, values_of
-from tajo_pipelines.engine.absences import HELD
 from tajo_pipelines.engine.items import Item, fingerprint
+from tajo_pipelines.engine.ledger.absences import HELD
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.fields import sms_consent, values_of
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 
 CUSTOMER, _EMAIL, _NUMBER, _LIST = "customer", "email", "SMS", "list-"

@@ -8,10 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 from tajo_pipelines.audience.desired import Value
-from tajo_pipelines.audience.fields import FIELDS, Values, split_tags
 from tajo_pipelines.customer import Customer
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.fields import FIELDS, Values, split_tags
 from tajo_pipelines.rules.functions import Function
 from tajo_pipelines.shopify.customers import Metafield
 from tajo_pipelines.shopify.source import Node

@@ -5,20 +5,20 @@ from datetime import datetime
 
 from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.addresses import spellings
-from tajo_pipelines.audience.conditions import exclusion_facts
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.fields import values_of
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.explainer import Explainer
 from tajo_pipelines.engine.items import Forecast, Item
-from tajo_pipelines.engine.story import Past, Story
+from tajo_pipelines.engine.report.explainer import Explainer
+from tajo_pipelines.engine.report.story import Past, Story
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.conditions import exclusion_facts
 from tajo_pipelines.kinds.contacts.mapping import map_gone
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.fields import values_of
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.source import Node
-from tajo_pipelines.state import contacts
+from tajo_pipelines.state.people import contacts
 
 _ACTIONS = {
     "create": "create the contact",

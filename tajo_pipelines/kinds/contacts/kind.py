@@ -5,35 +5,36 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.fields import COLUMN_FIELDS, FIELDS, parts_for, values_of
-from tajo_pipelines.audience.results import SPARED
+from tajo_pipelines.audience.plan.results import SPARED
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.brevo.permissions import DELETE_CONTACTS, READ_PROCESSES, WRITE_CONTACTS, Permission
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.findings import Notes
 from tajo_pipelines.engine.items import Decide, Item
 from tajo_pipelines.engine.kind import Column, Description, Effort, Kind
-from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import Phases, Sweep
+from tajo_pipelines.engine.report.findings import Notes
+from tajo_pipelines.engine.report.live_test import LiveTestContext
+from tajo_pipelines.engine.sweep.frame import Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.kinds.contacts import absences, import_trial, target
-from tajo_pipelines.kinds.contacts.attribute_rule import AttributeSource
-from tajo_pipelines.kinds.contacts.differences import DIFFERENCES
+from tajo_pipelines.kinds.conditions import for_nodes
+from tajo_pipelines.kinds.contacts import absences, target
+from tajo_pipelines.kinds.contacts.attributes.rule import AttributeSource
+from tajo_pipelines.kinds.contacts.compare.differences import DIFFERENCES
+from tajo_pipelines.kinds.contacts.compare.sweep import ContactsSweep
+from tajo_pipelines.kinds.contacts.decide import ContactsForecaster, without_number
 from tajo_pipelines.kinds.contacts.explainer import ContactsExplainer
-from tajo_pipelines.kinds.contacts.forecast import ContactsForecaster, without_number
+from tajo_pipelines.kinds.contacts.imports import import_trial
 from tajo_pipelines.kinds.contacts.live_test import try_contacts
 from tajo_pipelines.kinds.contacts.mapping import fit, map_customer, map_gone
 from tajo_pipelines.kinds.contacts.reasons import REASONS
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
-from tajo_pipelines.kinds.contacts.sweep import ContactsSweep
 from tajo_pipelines.kinds.contacts.writer import ContactsWriter
+from tajo_pipelines.kinds.fields import COLUMN_FIELDS, FIELDS, parts_for, values_of
 from tajo_pipelines.shopify.customers import ShopifyCustomer, customer_source
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.delivery.records import RecordState
 from tajo_pipelines.state.schema import Tx
 
 _IMPORTED_PER_SECOND = 300

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from tajo_pipelines.audience.directory import every_contact
+from tajo_pipelines.audience.lookup.directory import every_contact
 from tajo_pipelines.brevo import account, contacts
 from tajo_pipelines.brevo.models import Contact
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.findings import Level
-from tajo_pipelines.engine.live_test import PATIENCE, LiveTestContext
+from tajo_pipelines.engine.report.findings import Level
+from tajo_pipelines.engine.report.live_test import PATIENCE, LiveTestContext
 from tajo_pipelines.errors import Retry
-from tajo_pipelines.kinds.contacts import import_trial
-from tajo_pipelines.kinds.contacts.import_trial import ImportTrial
+from tajo_pipelines.kinds.contacts.imports import import_trial
+from tajo_pipelines.kinds.contacts.imports.import_trial import ImportTrial
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 
 _BLOCKED = {"emailBlacklisted": True, "smsBlacklisted": True}

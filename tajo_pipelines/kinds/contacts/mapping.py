@@ -5,17 +5,17 @@ from dataclasses import replace
 from datetime import datetime
 
 from tajo_pipelines.audience.addresses import usable_address
-from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.consent import Consent, Stated
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.fields import sms_consent, values_of
 from tajo_pipelines.engine.items import Item, payload_hash
 from tajo_pipelines.errors import Rejected
+from tajo_pipelines.kinds.conditions import is_excluded
 from tajo_pipelines.kinds.contacts.absences import CUSTOMER, fields_of, missing_in
-from tajo_pipelines.kinds.contacts.attribute_types import fitted
 from tajo_pipelines.kinds.contacts.attribute_values import attribute_values
+from tajo_pipelines.kinds.contacts.attributes.types import fitted
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.kinds.fields import sms_consent, values_of
 from tajo_pipelines.shopify.customers import ShopifyCustomer
 from tajo_pipelines.shopify.source import Node
 

@@ -1,7 +1,7 @@
 """The reasons that only a customer can have, in plain words."""
 
 from tajo_pipelines.audience import reasons as audience
-from tajo_pipelines.engine.reason_messages import REPAIR, RETRY, ReasonMessage
+from tajo_pipelines.engine.report.reason_messages import REPAIR, RETRY, ReasonMessage
 
 _CORRECT_NUMBER = "Correct the number in Shopify. Email is not affected."
 

@@ -8,9 +8,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationError, ValidationInfo, field_validator
 from pydantic_core import PydanticCustomError
 
-from tajo_pipelines.audience.conditions import Condition, Exclusions, exclusions_named, fields_in
-from tajo_pipelines.audience.fields import FIELDS
-from tajo_pipelines.kinds.contacts.attribute_rule import Attribute, AttributeSource
+from tajo_pipelines.kinds.conditions import Condition, Exclusions, exclusions_named, fields_in
+from tajo_pipelines.kinds.contacts.attributes.rule import Attribute, AttributeSource
+from tajo_pipelines.kinds.fields import FIELDS
 from tajo_pipelines.rules.connections import (
     AnyCase,
     Count,

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.step import FLAGS, Step
+from tajo_pipelines.audience.plan.step import FLAGS, Step
 from tajo_pipelines.brevo.replies import NotFound, NumberRefused, Taken
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.engine.writer import KEPT_CHANGING
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
 
 # Enough steps for a release, a takeover, a refused number and a read-back, and for a race or two.
 _MOST_STEPS = 10

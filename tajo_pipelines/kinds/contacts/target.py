@@ -9,11 +9,11 @@ from collections.abc import Collection, Iterator
 from tajo_pipelines.audience.desired import DesiredContact, Value
 from tajo_pipelines.brevo import account
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.findings import Level, Notes
 from tajo_pipelines.engine.flow import Flow
 from tajo_pipelines.engine.mapping import map_each
+from tajo_pipelines.engine.report.findings import Level, Notes
 from tajo_pipelines.errors import Stop, TajoError
-from tajo_pipelines.kinds.contacts.attribute_types import MULTIPLE_CHOICE, fitted, type_of
+from tajo_pipelines.kinds.contacts.attributes.types import MULTIPLE_CHOICE, fitted, type_of
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 
 

@@ -5,27 +5,30 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from tajo_pipelines.audience import consent_history, open_import
+from tajo_pipelines.audience import consent_history
 from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.directory import Directory
-from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.lookup import open_import
+from tajo_pipelines.audience.lookup.directory import Directory
+from tajo_pipelines.audience.lookup.finding import ContactLookup
+from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
 from tajo_pipelines.audience.order_contacts import block_those_made_by_orders
-from tajo_pipelines.audience.plan import plan
-from tajo_pipelines.audience.snapshots import CustomerContacts
-from tajo_pipelines.audience.step import Step, is_withdrawn_since
-from tajo_pipelines.audience.write import call_brevo, save_confirmed, write_of
+from tajo_pipelines.audience.plan.next_step import plan
+from tajo_pipelines.audience.plan.step import Step, is_withdrawn_since
+from tajo_pipelines.audience.plan.write import call_brevo, save_confirmed, write_of
 from tajo_pipelines.brevo.limits import CONTACTS
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, SaveState, Write, WriterContext
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.kinds.contacts import options
-from tajo_pipelines.kinds.contacts.bulk import Importer
+from tajo_pipelines.kinds.contacts.attributes import options
+from tajo_pipelines.kinds.contacts.imports.bulk import Importer
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.kinds.contacts.steps import Progress, after_refusal, after_step, next_step
-from tajo_pipelines.state import contacts, due, syncs, withdrawals
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery import due
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.people import contacts, seen_opt_outs
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import syncs
 
 Contacts = Sequence[Delivery[DesiredContact]]
 
@@ -142,7 +145,7 @@ class ContactsWriter:
 
         The opt-out lane may have recorded an opt-out since the plan.
         """
-        times = withdrawals.times(tx, self._connection.account_id, [desired.customer_id])
+        times = seen_opt_outs.times(tx, self._connection.account_id, [desired.customer_id])
         return not is_withdrawn_since(desired, times.get(desired.customer_id, {}), read_at)
 
 

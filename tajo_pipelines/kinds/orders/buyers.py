@@ -15,13 +15,13 @@ from tajo_pipelines.audience.addresses import is_valid_address, mailbox
 from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE, will_be_mailable
 from tajo_pipelines.audience.consent import CHANNELS
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.directory import Directory
-from tajo_pipelines.audience.lookup import ContactLookup
-from tajo_pipelines.audience.snapshots import AddressState, CustomerContacts
-from tajo_pipelines.audience.standing import HELD_BACK, is_held_back
-from tajo_pipelines.audience.step import FLAGS, Step, blocked_by_us, known_blocked
+from tajo_pipelines.audience.lookup.directory import Directory
+from tajo_pipelines.audience.lookup.finding import ContactLookup
+from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.plan.consent_row import HELD_BACK, is_held_back
+from tajo_pipelines.audience.plan.step import FLAGS, Step, blocked_by_us, known_blocked
+from tajo_pipelines.audience.plan.write import call_brevo, write_of
 from tajo_pipelines.audience.subscribing import subscribing_interval
-from tajo_pipelines.audience.write import call_brevo, write_of
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.models import Contact
 from tajo_pipelines.brevo.replies import Taken
@@ -29,8 +29,8 @@ from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
-from tajo_pipelines.state import contacts
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.people import contacts
 
 _INTERVALS_TO_WAIT = 2
 _NOT_MAILABLE = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from typing import Any
 
-from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.events.event import KEPT_FOR, Event, buyer_filter, item_of
-from tajo_pipelines.events.lines import shown
+from tajo_pipelines.kinds.conditions import is_excluded
+from tajo_pipelines.kinds.events.event import KEPT_FOR, Event, buyer_filter, item_of
+from tajo_pipelines.kinds.events.lines import shown
 from tajo_pipelines.kinds.orders.life_cycle import Fulfillment, LifeCycle, Shares, Tracking
 from tajo_pipelines.kinds.orders.mapping import buyer_values, kept_quantities, sold_at, status_of
 from tajo_pipelines.kinds.orders.rule import EventName, OrdersRule

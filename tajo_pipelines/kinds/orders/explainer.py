@@ -5,12 +5,12 @@ from itertools import islice
 
 from tajo_pipelines.audience import customers
 from tajo_pipelines.audience.addresses import mailbox, normal_address
-from tajo_pipelines.audience.conditions import exclusion_facts
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.explainer import MOST_STORIES, Explainer
 from tajo_pipelines.engine.items import Forecast, Item
 from tajo_pipelines.engine.mapping import NO_TIME
-from tajo_pipelines.engine.story import Past, Story
+from tajo_pipelines.engine.report.explainer import MOST_STORIES, Explainer
+from tajo_pipelines.engine.report.story import Past, Story
+from tajo_pipelines.kinds.conditions import exclusion_facts
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder, amount_of, buyer_values, sold_at, status_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Order

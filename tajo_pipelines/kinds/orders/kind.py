@@ -7,11 +7,10 @@ from functools import partial
 from typing import Any
 
 from tajo_pipelines.audience import customers
-from tajo_pipelines.audience.conditions import buyer_fields, exclusions_named, for_nodes
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.differences import CONTACT_DELETED, HELD_BACK
-from tajo_pipelines.audience.directory import Listing
-from tajo_pipelines.audience.lookup import ContactLookup
+from tajo_pipelines.audience.lookup.directory import Listing
+from tajo_pipelines.audience.lookup.finding import ContactLookup
 from tajo_pipelines.brevo.limits import ALLOWANCE
 from tajo_pipelines.brevo.orders import BATCH_ORDERS, LIVE_ORDERS
 from tajo_pipelines.brevo.permissions import (
@@ -24,23 +23,24 @@ from tajo_pipelines.brevo.permissions import (
     Permission,
 )
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine import ecommerce
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.findings import Level
 from tajo_pipelines.engine.items import Decide, Item
 from tajo_pipelines.engine.kind import Column, Description, Kind
-from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Phases, Sweep
+from tajo_pipelines.engine.report.findings import Level
+from tajo_pipelines.engine.report.live_test import LiveTestContext
+from tajo_pipelines.engine.sweep.frame import COMMON_DIFFERENCES, Phases, Sweep
 from tajo_pipelines.engine.writer import Writer, WriterContext
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.events.event import ROUTE
-from tajo_pipelines.events.forecast import forecast_events
-from tajo_pipelines.events.live_test import try_events
-from tajo_pipelines.events.writer import EventWriter
-from tajo_pipelines.kinds.orders import switched_on
+from tajo_pipelines.kinds import ecommerce
+from tajo_pipelines.kinds.conditions import buyer_fields, exclusions_named, for_nodes
+from tajo_pipelines.kinds.events.event import ROUTE
+from tajo_pipelines.kinds.events.forecast import forecast_events
+from tajo_pipelines.kinds.events.live_test import try_events
+from tajo_pipelines.kinds.events.writer import EventWriter
+from tajo_pipelines.kinds.orders import event_starts
+from tajo_pipelines.kinds.orders.decide import forecast
 from tajo_pipelines.kinds.orders.events import events_of, since_switched_on
 from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
-from tajo_pipelines.kinds.orders.forecast import forecast
 from tajo_pipelines.kinds.orders.life_cycle import LifeCycle
 from tajo_pipelines.kinds.orders.live_test import try_orders
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder, amount_of, buyer_values, map_order, status_of
@@ -117,12 +117,12 @@ class Orders(Kind[OrdersRule, Any]):
         if not rule.events:
             return list(items)
         with connection.sync.db.read() as tx:
-            times = switched_on.get(tx, connection.sync.name)
+            times = event_starts.get(tx, connection.sync.name)
         events = (event for item in items if not item.rejection for event in item.desired.events)
         return [*items, *since_switched_on(rule, events, times, connection.sync.clock.now())]
 
     def note_published(self, tx: Tx, rule: OrdersRule, connection: Connection) -> None:
-        switched_on.note(tx, connection.sync.name, rule, connection.shop.read_at)
+        event_starts.note(tx, connection.sync.name, rule, connection.shop.read_at)
 
     def preview_notes(self, rule: OrdersRule, published: Mapping[str, Any] | None) -> list[str]:
         new = [f"order_{name}" for name in rule.events if name not in (published or {}).get("events", ())]

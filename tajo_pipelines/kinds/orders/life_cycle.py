@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from tajo_pipelines.events.lines import LINE_FIELDS, PRICE_FIELDS, Price, ShownLine
+from tajo_pipelines.kinds.events.lines import LINE_FIELDS, PRICE_FIELDS, Price, ShownLine
 from tajo_pipelines.shopify.models import PageInfo, Reference
 from tajo_pipelines.shopify.source import Model
 

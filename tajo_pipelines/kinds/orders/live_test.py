@@ -5,8 +5,8 @@ from datetime import datetime, timedelta
 from tajo_pipelines.brevo import account, contacts, orders
 from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.clock import stamp
-from tajo_pipelines.engine.findings import Level
-from tajo_pipelines.engine.live_test import PATIENCE, LiveTestContext
+from tajo_pipelines.engine.report.findings import Level
+from tajo_pipelines.engine.report.live_test import PATIENCE, LiveTestContext
 from tajo_pipelines.errors import Retry
 
 ORDER_ID = "tajo-live-test"

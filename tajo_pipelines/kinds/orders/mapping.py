@@ -7,14 +7,14 @@ from typing import Any
 
 from tajo_pipelines.audience.addresses import spellings
 from tajo_pipelines.audience.buyer import buyer_of
-from tajo_pipelines.audience.conditions import is_excluded
 from tajo_pipelines.audience.consent import Consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.fields import Values, domain_of, values_of
 from tajo_pipelines.brevo.client import number
 from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.items import Delivery, Item, fingerprint, payload_hash
-from tajo_pipelines.events.event import Event
+from tajo_pipelines.kinds.conditions import is_excluded
+from tajo_pipelines.kinds.events.event import Event
+from tajo_pipelines.kinds.fields import Values, domain_of, values_of
 from tajo_pipelines.kinds.orders.receipts import contents_of, summary_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.kinds.orders.source import Line, Order

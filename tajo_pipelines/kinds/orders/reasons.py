@@ -1,7 +1,7 @@
 """The reasons that only an order can have, in plain words."""
 
-from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.events import reasons as events
+from tajo_pipelines.engine.report.reason_messages import ReasonMessage
+from tajo_pipelines.kinds.events import reasons as events
 
 REASONS = events.REASONS | {
     "imported": ReasonMessage("The order was imported from another system, so it sends no events."),

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import AfterValidator, Field
 
-from tajo_pipelines.audience.conditions import Exclusions
+from tajo_pipelines.kinds.conditions import Exclusions
 from tajo_pipelines.rules.connections import one_or_more
 from tajo_pipelines.rules.links import UrlPattern
 from tajo_pipelines.rules.sync import SyncRule

@@ -11,15 +11,16 @@ from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.clock import seconds, stamp
 from tajo_pipelines.engine.failures import ALLOWANCE_SPENT
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Phases, Sweep
+from tajo_pipelines.engine.sweep.frame import DRIFTED, MISSING, REJECTED, WAITING, Difference, Phases, Sweep
 from tajo_pipelines.kinds.orders.events import forget_before
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder
 from tajo_pipelines.kinds.orders.receipts import is_stored, newest_entries
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.shopify import search
-from tajo_pipelines.state import cursors, read_back, sweep_results
-from tajo_pipelines.state.records import Outcome, RecordState
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.delivery import read_back, sweep_results
+from tajo_pipelines.state.delivery.records import Outcome, RecordState
+from tajo_pipelines.state.sync import cursors
+from tajo_pipelines.state.sync.runs import Lane
 
 ORDER_NOT_STORED = Difference("order_not_stored")
 

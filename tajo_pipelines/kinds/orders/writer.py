@@ -18,17 +18,18 @@ from tajo_pipelines.engine.writer import Answer, Delay, Plan, RoundSize, Write, 
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.orders.batches import BatchSize, how_many_fit
 from tajo_pipelines.kinds.orders.buyers import Buyers
-from tajo_pipelines.kinds.orders.doubts import HISTORY, LIVE, Doubts
 from tajo_pipelines.kinds.orders.mapping import DesiredOrder, is_in_other_currency, is_live
+from tajo_pipelines.kinds.orders.read_back.doubts import HISTORY, LIVE, Doubts
+from tajo_pipelines.kinds.orders.read_back.unknown_sends import UnknownSends
 from tajo_pipelines.kinds.orders.receipts import receipt_of
 from tajo_pipelines.kinds.orders.rule import OrdersRule
-from tajo_pipelines.kinds.orders.unknown_sends import UnknownSends
 from tajo_pipelines.shopify.ids import short_id
-from tajo_pipelines.state import bookmarks, cursors, gaps, order_recipients
-from tajo_pipelines.state.order_recipients import Recipient
-from tajo_pipelines.state.records import Outcome
-from tajo_pipelines.state.runs import Lane
+from tajo_pipelines.state.delivery import order_recipients
+from tajo_pipelines.state.delivery.order_recipients import Recipient
+from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import bookmarks, cursors, gaps
+from tajo_pipelines.state.sync.runs import Lane
 
 Orders = Sequence[Delivery[DesiredOrder]]
 

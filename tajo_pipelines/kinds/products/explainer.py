@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 
 from tajo_pipelines.brevo import catalogue as brevo
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.explainer import Explainer
 from tajo_pipelines.engine.items import Forecast, Item
-from tajo_pipelines.engine.reason_messages import ReasonMessage
-from tajo_pipelines.engine.story import Past, Story
+from tajo_pipelines.engine.report.explainer import Explainer
+from tajo_pipelines.engine.report.reason_messages import ReasonMessage
+from tajo_pipelines.engine.report.story import Past, Story
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.kinds.products.mapping import Row, brevo_id, is_held, is_retired, table_of
 from tajo_pipelines.shopify.source import Node

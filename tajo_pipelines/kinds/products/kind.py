@@ -7,14 +7,14 @@ from typing import Any
 
 from tajo_pipelines.brevo import catalogue
 from tajo_pipelines.brevo.permissions import READ_PRODUCTS, WRITE_PRODUCTS, Permission
-from tajo_pipelines.engine import ecommerce
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Decide, Item
 from tajo_pipelines.engine.kind import Column, Description, Effort, Kind
-from tajo_pipelines.engine.live_test import LiveTestContext
-from tajo_pipelines.engine.sweep import COMMON_DIFFERENCES, Phases, Sweep
+from tajo_pipelines.engine.report.live_test import LiveTestContext
+from tajo_pipelines.engine.sweep.frame import COMMON_DIFFERENCES, Phases, Sweep
 from tajo_pipelines.engine.writer import WriterContext
 from tajo_pipelines.errors import TajoError
+from tajo_pipelines.kinds import ecommerce
 from tajo_pipelines.kinds.products.explainer import REASONS, ProductsExplainer, forecast
 from tajo_pipelines.kinds.products.live_test import try_products
 from tajo_pipelines.kinds.products.mapping import (
@@ -33,8 +33,8 @@ from tajo_pipelines.kinds.products.sweep import DIFFERENCES, ProductsSweep
 from tajo_pipelines.kinds.products.writer import ProductsWriter
 from tajo_pipelines.shopify.source import Node, Source
 from tajo_pipelines.shopify.webhooks import Topic
-from tajo_pipelines.state import records
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.delivery import records
+from tajo_pipelines.state.delivery.records import RecordState
 
 _TOPICS = {
     f"{type_name.lower()}s/{change}": Topic(type_name, has_updated_at=change != "delete")

@@ -3,8 +3,8 @@
 from typing import Any
 
 from tajo_pipelines.brevo import account, catalogue
-from tajo_pipelines.engine.findings import Level
-from tajo_pipelines.engine.live_test import LiveTestContext
+from tajo_pipelines.engine.report.findings import Level
+from tajo_pipelines.engine.report.live_test import LiveTestContext
 from tajo_pipelines.errors import Rejected
 
 PRODUCT_ID = "tajo-live-test"

@@ -14,7 +14,7 @@ from tajo_pipelines.kinds.products.rule import ProductsRule
 from tajo_pipelines.kinds.products.source import Collection, Product, Variant
 from tajo_pipelines.rules.links import link_to
 from tajo_pipelines.shopify.ids import is_part, part_id, short_id, whole_of
-from tajo_pipelines.state.records import RecordState
+from tajo_pipelines.state.delivery.records import RecordState
 
 BLANKS: dict[str, object] = {"url": "", "imageUrl": "", "sku": "", "brand": "", "alternativePrice": 0}
 """What clears each optional field. Nothing clears stock: 0 would mean sold out."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from tajo_pipelines.brevo import catalogue as brevo
 from tajo_pipelines.engine.items import Item
-from tajo_pipelines.engine.sweep import DRIFTED, MISSING, REJECTED, WAITING, Difference, Phases, Sweep
+from tajo_pipelines.engine.sweep.frame import DRIFTED, MISSING, REJECTED, WAITING, Difference, Phases, Sweep
 from tajo_pipelines.kinds.products.mapping import (
     Row,
     brevo_id,
@@ -20,9 +20,9 @@ from tajo_pipelines.kinds.products.source import COLLECTIONS
 from tajo_pipelines.kinds.products.writer import REPAIRED
 from tajo_pipelines.shopify.ids import is_part
 from tajo_pipelines.shopify.source import Reader
-from tajo_pipelines.state import read_back
-from tajo_pipelines.state.due import Priority
-from tajo_pipelines.state.records import Outcome, RecordState
+from tajo_pipelines.state.delivery import read_back
+from tajo_pipelines.state.delivery.due import Priority
+from tajo_pipelines.state.delivery.records import Outcome, RecordState
 
 PRODUCT_GONE, VARIANT_GONE, COLLECTION_GONE = (
     Difference(f"{what}_gone", priority=Priority.REMOVAL) for what in ("product", "variant", "collection")

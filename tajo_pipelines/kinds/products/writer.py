@@ -12,8 +12,8 @@ from tajo_pipelines.engine.shared_calls import SHARED_CALL_EVERY, next_call_at
 from tajo_pipelines.engine.writer import Answer, Delay, Plan, RoundSize, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.products.mapping import BLANKS, Row, brevo_id, table_of
-from tajo_pipelines.state.due import Priority
-from tajo_pipelines.state.records import Outcome
+from tajo_pipelines.state.delivery.due import Priority
+from tajo_pipelines.state.delivery.records import Outcome
 
 Rows = Sequence[Delivery[Row]]
 

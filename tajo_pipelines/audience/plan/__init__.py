@@ -1,0 +1,1 @@
+"""Deciding the next write to a contact."""

@@ -1,0 +1,55 @@
+"""The outcome and reason under which a customer is listed. Pure."""
+
+from collections.abc import Mapping
+
+from tajo_pipelines.audience.consent import GRANTING, Action, Channel, Consent
+from tajo_pipelines.audience.desired import DesiredContact
+from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts
+from tajo_pipelines.audience.plan.consent_row import bar, kept_off
+from tajo_pipelines.engine.items import Result
+from tajo_pipelines.state.delivery.records import Outcome
+from tajo_pipelines.state.people.list_removals import Cause
+
+SPARED = "signed_up_in_brevo"
+_REASONS = {
+    "create": "created",
+    "update": "updated",
+    "rename": "renamed",
+    "unblock": "unblocked",
+    "block": "sms_withdrawn",
+}
+
+
+def result_of(
+    desired: DesiredContact,
+    view: CustomerContacts,
+    place: AddressState,
+    actions: Mapping[Channel, Action],
+    written: str | None = None,
+) -> Result:
+    """The outcome and reason for a step. `written` is the step's action, if it makes a call."""
+    email, sms = actions["email"], actions["sms"]
+    if email is Action.REPORT or (sms is Action.REPORT and email is Action.NOTHING):
+        return Result(
+            Outcome.FILTERED, bar(place, desired, view, "email" if email is Action.REPORT else "sms")
+        )
+    if not written and {email, sms} <= {Action.NOTHING, Action.SPARE}:
+        return left_out(desired, SPARED if Action.SPARE in (email, sms) else None)
+    # A record shows only one reason. A reason about lists comes before one about SMS, except for a refused
+    # number, which later runs need to know of.
+    off_list = min(kept_off(place, desired, view).values(), default=None) if email in GRANTING else None
+    spared = SPARED if Action.SPARE in (email, sms) else None
+    note: str | None
+    if sms is Action.REPORT:
+        is_deleted = bar(place, desired, view, "sms") == Cause.DELETED
+        note = off_list or (Cause.DELETED.value if is_deleted else "sms_blocked")
+    else:
+        note = desired.note or spared or off_list
+    reason = note or ("blocked" if email is Action.BLOCK else written and _REASONS[written])
+    return Result(Outcome.DELIVERED if written else Outcome.UNCHANGED, reason)
+
+
+def left_out(desired: DesiredContact, reason: str | None = None) -> Result:
+    """The result for someone whom the consent table has nothing to write for."""
+    refused = "unsubscribed" if desired.email_consent is Consent.WITHDRAWN else "no_consent"
+    return Result(Outcome.FILTERED, desired.note or reason or refused)

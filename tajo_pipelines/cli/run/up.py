@@ -1,0 +1,46 @@
+import os
+from typing import Annotated
+
+import typer
+
+from tajo_pipelines.cli import serving
+from tajo_pipelines.cli.options import open_project
+from tajo_pipelines.cli.output import complain, say
+from tajo_pipelines.errors import TajoError
+
+
+def command(
+    host: Annotated[str, typer.Option(help="Where to listen. The UI has no login.")] = serving.LOOPBACK,
+    port: serving.Port = 3000,
+) -> None:
+    """Start the Dagster UI and daemon. From then on, every published sync runs on schedule."""
+    from tajo_pipelines.health import state_outage
+    from tajo_pipelines.project import Project
+
+    with open_project(or_last_valid=True) as project:
+        state_outage.watch(project.host)
+        project.save_settings()
+        environment, mistake = project.host.environment, project.host.mistake
+    serving.require_free(host, port, "--port")
+    from tajo_pipelines.defs.runs import instance
+
+    # Dagster's own processes would answer a broken history with tracebacks.
+    with instance.opened(environment):
+        pass
+    if mistake:
+        complain(mistake)
+        say(
+            "No sync runs until that is corrected. Alerts and opt-outs go on.",
+            "yellow",
+        )
+    say(f"Starting Dagster at http://{host}:{port}. Ctrl-C stops it.", "bold")
+
+    def watch_state() -> None:
+        """Dagster usually shares state's database or disk, and runs no sensor while that is down or full."""
+        try:
+            with Project.load(environment.config, or_last_valid=True) as now:
+                state_outage.watch(now.host)
+        except TajoError as error:
+            state_outage.report(project.host, error)
+
+    serving.run_dagster(environment, dict(os.environ), ["--host", host, "--port", str(port)], watch_state)

@@ -1,0 +1,1 @@
+"""The jobs that a sensor launches between ticks, each with its sensor."""

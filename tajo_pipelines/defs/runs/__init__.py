@@ -1,0 +1,1 @@
+"""Launching Dagster runs, and looking after those that have ended or died."""

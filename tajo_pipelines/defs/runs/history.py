@@ -1,0 +1,43 @@
+"""Deleting old Dagster runs that did nothing, for `retention.quiet_runs_days`."""
+
+from datetime import timedelta
+
+import dagster as dg
+
+from tajo_pipelines.defs import names, private
+from tajo_pipelines.defs.runs import run_tags
+from tajo_pipelines.engine.sync import Sync
+
+# A sensor's tick has a time limit, and the next comes a minute later.
+_MOST_AT_ONCE = 25
+_MARKS = {dg.DagsterEventType.ASSET_MATERIALIZATION, dg.DagsterEventType.ASSET_OBSERVATION}
+
+
+def prune(instance: dg.DagsterInstance, sync: Sync) -> None:
+    if (days := sync.rule.retention.quiet_runs_days) is None:
+        return
+    before = sync.clock.now() - timedelta(days=days)
+    tags = {run_tags.SYNC_TAG: sync.name, run_tags.QUIET_TAG: "true"}
+    old = dg.RunsFilter(tags=tags, statuses=[dg.DagsterRunStatus.SUCCESS], created_before=before)
+    runs = instance.get_runs(old, limit=_MOST_AT_ONCE, ascending=True)
+    for run in runs:
+        if _has_last_word(instance, run.run_id):
+            instance.add_run_tags(run.run_id, {run_tags.QUIET_TAG: "kept for its partition"})
+        else:
+            private.delete_run(instance, run.run_id)
+    if runs:
+        private.delete_passed_checks(instance, [names.source_key(sync), names.target_key(sync)], before)
+
+
+def _has_last_word(instance: dg.DagsterInstance, run_id: str) -> bool:
+    """True if deleting this run would delete a partition's status or totals."""
+    for event in instance.all_logs(run_id, of_type=_MARKS):
+        mark = event.asset_materialization or event.asset_observation
+        assert mark
+        fetch = (
+            instance.fetch_materializations if event.asset_materialization else instance.fetch_observations
+        )
+        of_mark = dg.AssetRecordsFilter(mark.asset_key, [mark.partition] if mark.partition else None)
+        if any(record.run_id == run_id for record in fetch(of_mark, limit=1).records):
+            return True
+    return False

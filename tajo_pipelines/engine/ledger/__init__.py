@@ -1,0 +1,1 @@
+"""What is recorded of each write. Nothing else changes record state or delivery keys."""

@@ -1,0 +1,1 @@
+"""Where work comes from: a scan from a cursor, and the queue of due records."""

@@ -1,0 +1,1 @@
+"""A run: its lease, its budget, its attempts and its ending."""

@@ -1,1 +1,0 @@
-"""Events that start automations in Brevo. Order events and checkouts share this code."""

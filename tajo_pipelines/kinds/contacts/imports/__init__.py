@@ -1,0 +1,1 @@
+"""Writing thousands of contacts in one import."""

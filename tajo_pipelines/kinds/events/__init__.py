@@ -1,0 +1,1 @@
+"""Brevo's custom events, which orders and checkouts both send."""

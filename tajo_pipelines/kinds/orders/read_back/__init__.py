@@ -1,0 +1,1 @@
+"""Asking Brevo whether it has an order already."""

@@ -1,0 +1,218 @@
+"""Looking in Brevo for the orders whose write got no answer, before any of them is sent again.
+
+A quick search comes first, and finds most of them in one page. Only a full search, after the grace time, can
+show that an order is absent. That spends more of the hourly allowance, so it keeps its place in state and can
+go on in a later run.
+
+An order that is still absent after its grace time is taken for lost, and may be sent again. If it is not, as
+when its buyer has opted out, Brevo may yet store it. So each tick goes on looking for it, for a day.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
+
+from pydantic import BaseModel
+
+from tajo_pipelines.brevo import contacts
+from tajo_pipelines.brevo import orders as brevo
+from tajo_pipelines.brevo.models import StoredOrder
+from tajo_pipelines.brevo.order_search import Search
+from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.engine.items import Result
+from tajo_pipelines.engine.shared_calls import ReadBack, listed_by, next_call_at
+from tajo_pipelines.engine.writer import Answer, Delay, Plan, WriterContext
+from tajo_pipelines.kinds.orders.receipts import contents_of_entry, receipt_of, summary_of_entry, version_in
+from tajo_pipelines.shopify.ids import full_id
+from tajo_pipelines.state.delivery import ledger, records
+from tajo_pipelines.state.delivery.ledger import Reservation
+from tajo_pipelines.state.delivery.records import OVERWRITTEN, Outcome, RecordState
+from tajo_pipelines.state.schema import Tx
+from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.runs import Lane
+
+LIVE, HISTORY = "send live", "send history"
+
+_BOOKMARK = "order search"
+_LOST_BOOKMARK = "orders taken for lost"
+_LOOK_FOR_LOST = timedelta(days=1)
+_SPARE_PAGES = 2
+_LOOK_EVERY = timedelta(minutes=5)
+
+
+class Lost(BaseModel, frozen=True):
+    keys: list[Reservation] = []
+    search: Search | None = None
+
+
+class Doubts:
+    def __init__(self, context: WriterContext) -> None:
+        self._connection = context.connection
+        self._sync = context.connection.sync
+        self._scope = context.scope
+        self._lane = context.policy.lane
+        self._read_back = ReadBack("Brevo's orders")
+        self._quick: Search | None = None
+        self._sought: set[Reservation] = set()
+        """The keys that a quick search is for, or was for."""
+
+    def plan(self, record_ids: Sequence[str]) -> Plan:
+        """The next step in finding out about these orders, or when there can be one."""
+        with self._sync.db.read() as tx:
+            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
+            search = bookmarks.get(tx, self._sync.name, _BOOKMARK, Search)
+            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
+        if settled := [id_ for id_ in record_ids if id_ not in states]:
+            # Any remaining key is for the buyer's contact, which is looked up again anyway.
+            return Plan(Answer(undoubted=settled, reloads=settled))
+        now, unsought = self._sync.clock.now(), [key for key in keys if key not in self._sought]
+        since = min([*(key.reserved_at for key in unsought), *(listed_by(self._sync, key) for key in keys)])
+        is_under_way = search or self._quick
+        later = next_call_at(
+            self._connection, is_bulk=False, waiting_since=None if is_under_way else since, every=_LOOK_EVERY
+        )
+        if later or not (is_under_way or since <= now):
+            return self._later(record_ids, later or since)
+        if step := self._read_back.ask(partial(self._next_page, search or self._quick, keys, states)):
+            return Plan(self._learn(*step, keys, states))
+        if self._read_back.trouble and self._lane is Lane.MANUAL:
+            raise self._read_back.trouble
+        return self._later(record_ids, now + _LOOK_EVERY)
+
+    def look_for_lost(self) -> Iterator[Answer]:
+        """Find the orders that were taken for lost, were not sent again, and have been stored after all."""
+        while self._lane is not Lane.WEBHOOKS:
+            with self._sync.db.read() as tx:
+                lost = self._lost(tx)
+                states = records.get_many(tx, self._scope, [key.record_id for key in lost.keys])
+            keys = [key for key in lost.keys if _is_last_write(key, states.get(key.record_id))]
+            found, search = {}, None
+            if keys:
+                is_early = all(self._sync.clock.now() < key.reserved_at + _LOOK_FOR_LOST for key in keys)
+                begun = lost.search or self._begin(keys, states, is_quick=is_early)
+                if (page := self._read_back.ask(partial(begun.page_if_free, self._connection.brevo))) is None:
+                    return
+                found, search = _found(page, keys, states), begun.after(page)
+                keys = [k for k in keys if _is_last_write(k, found.get(k.record_id, states[k.record_id]))]
+                keys = [key for key in keys if search or begun.began_at < key.reserved_at + _LOOK_FOR_LOST]
+            if lost.keys:
+                rest = Lost(keys=keys, search=search if keys else None)
+                save = partial(bookmarks.save, scope=self._sync.name, name=_LOST_BOOKMARK, content=rest)
+                # Shopify's present version has to be compared with what Brevo turns out to hold.
+                yield Answer(learned=list(found.values()), read_again=list(found), saves=[save])
+            if not (keys and search):
+                return
+
+    def _later(self, record_ids: Sequence[str], at: datetime) -> Plan:
+        """A backfill finishes or fails, so it waits. Any other run queues the orders."""
+        if self._lane is Lane.MANUAL:
+            return Plan(delay=Delay(record_ids, at, IN_DOUBT))
+        put_off = Result(Outcome.PENDING, IN_DOUBT, is_put_off=True, retry_at=at)
+        return Plan(Answer(dict.fromkeys(record_ids, put_off)))
+
+    def _lost(self, tx: Tx) -> Lost:
+        return bookmarks.get(tx, self._sync.name, _LOST_BOOKMARK, Lost) or Lost()
+
+    def _next_page(
+        self, search: Search | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
+    ) -> tuple[Search, list[StoredOrder]] | None:
+        """The search, begun if need be, and its next page. None while the hourly allowance is used up."""
+        if search is None:
+            overdue = self._overdue(keys, self._sync.clock.now())
+            unsought = [key for key in keys if key not in self._sought]
+            first_at = min((key.reserved_at for key in unsought), default=None)
+            oldest = [key for key in unsought if key.reserved_at == first_at]
+            search = self._begin(overdue or oldest, states, is_quick=not overdue)
+            self._sought.update(overdue or oldest)
+        page = search.page_if_free(self._connection.brevo, is_bulk=False)
+        return None if page is None else (search, page)
+
+    def _begin(
+        self, keys: Sequence[Reservation], states: Mapping[str, RecordState], *, is_quick: bool
+    ) -> Search:
+        client = self._connection.brevo
+        if client.clock_skew is None:
+            contacts.page(client, 0, limit=1)
+        versions = (version_in(k.summary) if k.summary else states[k.record_id].updated_at for k in keys)
+        return Search.since_sending(
+            self._sync.clock.now(),
+            min(key.reserved_at for key in keys) - (client.clock_skew or timedelta(0)),
+            min(versions),
+            most_entries=len(keys) + _SPARE_PAGES * brevo.PAGE_SIZE if is_quick else None,
+        )
+
+    def _overdue(self, keys: Sequence[Reservation], at: datetime) -> list[Reservation]:
+        return [key for key in keys if listed_by(self._sync, key) <= at]
+
+    def _learn(
+        self,
+        search: Search,
+        page: Sequence[StoredOrder],
+        keys: Sequence[Reservation],
+        states: Mapping[str, RecordState],
+    ) -> Answer:
+        name, found = self._sync.name, _found(page, keys, states)
+        left, rest = [key for key in keys if key.record_id not in found], search.after(page)
+        answer = Answer(learned=list(found.values()), undoubted=list(found))
+        if search.most_entries:
+            self._quick = rest if not self._sought.isdisjoint(left) else None
+            if rest is None and len(page) < brevo.PAGE_SIZE:
+                self._sought.update(left)
+            return answer
+        self._quick = None
+        self._sought.update(left if rest is None else ())
+        if (absent := self._overdue(left, search.began_at)) and rest:
+            return replace(answer, saves=[partial(bookmarks.save, scope=name, name=_BOOKMARK, content=rest)])
+        saves = [partial(self._note_lost, keys=absent), partial(bookmarks.drop, scope=name, name=_BOOKMARK)]
+        return replace(answer, lost_keys=[key.key for key in absent], saves=saves)
+
+    def _note_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
+        if keys:
+            bookmarks.save(tx, self._sync.name, _LOST_BOOKMARK, Lost(keys=[*self._lost(tx).keys, *keys]))
+
+
+def _is_last_write(key: Reservation, state: RecordState | None) -> bool:
+    return state is not None and (state.written_at is None or state.written_at < key.reserved_at)
+
+
+def _found(
+    page: Sequence[StoredOrder], keys: Sequence[Reservation], states: Mapping[str, RecordState]
+) -> dict[str, RecordState]:
+    """The new state of each order that has a key whose write is on the page. The latest such key counts."""
+    entries = defaultdict(list)
+    for entry in page:
+        entries[full_id("Order", entry.id)].append(entry)
+    return {
+        key.record_id: _landed(states[key.record_id], key, entry)
+        for key in sorted(keys, key=lambda key: key.reserved_at)
+        for entry in entries[key.record_id]
+        if _is_entry_of(key, entry, states[key.record_id])
+    }
+
+
+def _is_entry_of(key: Reservation, entry: StoredOrder, state: RecordState) -> bool:
+    if key.summary:
+        return receipt_of(key.summary) == receipt_of(summary_of_entry(entry))
+    # A key that an earlier release reserved does not say what was sent.
+    return state.written_at is None or entry.updated_at >= state.updated_at
+
+
+def _landed(state: RecordState, key: Reservation, entry: StoredOrder) -> RecordState:
+    held = state._replace(
+        confirmed_hash=key.payload_hash or OVERWRITTEN,
+        summary=key.summary or summary_of_entry(entry),
+        content_hash=contents_of_entry(entry),
+        written_at=key.reserved_at,
+        receipt=None,
+    )
+    if state.updated_at > entry.updated_at:
+        return held
+    return held._replace(
+        outcome=Outcome.DELIVERED,
+        reason="confirmed",
+        detail=None,
+        settled_hash=key.payload_hash,
+        waiting_since=None,
+    )

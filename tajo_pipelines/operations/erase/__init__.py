@@ -1,0 +1,1 @@
+"""`tajo erase`, and the erasures that Shopify asks for."""

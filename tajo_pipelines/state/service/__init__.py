@@ -1,0 +1,1 @@
+"""What is known of each Brevo account, and the alerts."""

@@ -1,0 +1,1 @@
+"""Each sync's rule, cursors, leases and runs."""

@@ -1,0 +1,1 @@
+"""Taking Shopify's webhooks, and working through the queue between ticks."""
