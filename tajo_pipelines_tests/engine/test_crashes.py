@@ -104,6 +104,8 @@ def test_a_death_at_any_moment_loses_nothing_and_repeats_no_write(each_world, st
         tick_until_caught_up(world, name, at_most=2)
 
         assert missing(world, name) == [], moment
+        if story is orders:
+            world.tick(name)  # it follows up on a lost order, which would add to the next round's commits
         rows = rows_applied(world.sandbox.writes())
         assert len(rows) == rows_needed, (moment, rows)
 

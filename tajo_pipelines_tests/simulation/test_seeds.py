@@ -23,8 +23,10 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             replay = f"python -m tajo_pipelines_tests.simulation --seeds {seed}"
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
-    troubles = ("Crash", "replaced", "writes", "draft", "automatic pause", "opt-outs of a stopped sync")
-    assert [what for what in (*troubles, "writes after a webhook") if not tally[what]] == []
+    troubles = ["Crash", "replaced", "writes", "automatic pause", "opt-outs of a stopped sync"]
+    # A chunk can miss a draft by chance, so only the one that every run plays must have one.
+    troubles += ["writes after a webhook", *["draft"] * (first == 0)]
+    assert [what for what in troubles if not tally[what]] == [], "these seeds tested too little"
 
 
 @pytest.mark.parametrize(
