@@ -255,3 +255,25 @@ def test_a_backup_that_is_moved_into_place_is_still_behind(world):
     world.tick(ORDERS)
 
     assert looks(world)
+
+
+@each_clock
+def test_a_change_from_before_the_backup_that_was_sent_after_it_is_not_repeated(world, clock):
+    world.account.orders_filter_clock = clock
+    ada = start(world)
+    order = world.shop.add_order(ada)
+    world.tick(ORDERS)
+    world.clock.advance(minutes=5)
+    world.shop.update_order(order, financial_status="REFUNDED")
+    world.clock.advance(minutes=5)
+    restore = back_up(world)
+    world.tick(ORDERS)
+    world.clock.advance(minutes=5)
+    world.shop.update_order(order)
+    sent = len(entries(world))
+    restore()
+
+    world.backfill(ORDERS)
+    world.tick(ORDERS)
+
+    assert (len(entries(world)), world.sandbox.writes()) == (sent, [])

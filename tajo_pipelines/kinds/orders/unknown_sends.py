@@ -115,8 +115,9 @@ class UnknownSends:
             before, read = self._progress(tx)
         if before:
             covered_since = read.since if read and read.offset is None else before
-            if unsure := [o.record_id for o in orders if times[o.record_id] < covered_since]:
-                since = min(times[id_] for id_ in unsure) - _MARGIN
+            earliest = {o.record_id: min(times[o.record_id], _after_known_version(o)) for o in orders}
+            if unsure := [id_ for id_, at in earliest.items() if at < covered_since]:
+                since = min(earliest[id_] for id_ in unsure) - _MARGIN
                 if read is None or read.offset is None or since < read.since:
                     read = ReadBack(before=before, since=since)
                 return self._read_on(read, unsure)
@@ -284,6 +285,12 @@ def _earliest_unknown_version(order: Delivery[DesiredOrder]) -> datetime:
     """For history. If state knows of no entry, one for any earlier version may already say the same."""
     is_known = order.state is not None and order.state.written_at is not None
     return order.item.updated_at if is_known else order.item.desired.created_at
+
+
+def _after_known_version(order: Delivery[DesiredOrder]) -> datetime:
+    """State that is behind may have forgotten any version after the last that it knows Brevo to hold."""
+    summary = order.state.summary if order.state else None
+    return version_in(summary) + _JUST_AFTER if summary else order.item.updated_at
 
 
 def _accounts_for(state: RecordState | None, entry: StoredOrder) -> bool:
