@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from ..marks import long
+from . import stoppages
 from .commerce_story import CommerceStory
 from .lists_story import ListsStory
 from .rewrite_story import RewriteStory
@@ -24,9 +25,19 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
     troubles = ["Crash", "replaced", "writes", "automatic pause", "opt-outs of a stopped sync"]
-    # A chunk can miss a draft by chance, so only the one that every run plays must have one.
-    troubles += ["writes after a webhook", *["draft"] * (first == 0)]
-    assert [what for what in troubles if not tally[what]] == [], "these seeds tested too little"
+    unmet = [what for what in (*troubles, "writes after a webhook") if not tally[what]]
+    assert unmet == [], "these seeds tested too little"
+
+
+def test_the_promises_hold_while_the_rule_is_a_draft(rig, monkeypatch):
+    """A chunk of seeds can miss a draft by chance."""
+    monkeypatch.setattr(stoppages, "NAMES", ("draft",))
+    for seed in range(_CHUNK):
+        story, failure = play(rig, seed)
+        assert not failure, f"{failure}\n{story.trace}"
+        if story.tally["draft"] and story.tally["opt-outs of a stopped sync"]:
+            return
+    pytest.fail("No seed delivered an opt-out under a draft.")
 
 
 @pytest.mark.parametrize(
