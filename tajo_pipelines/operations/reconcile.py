@@ -11,7 +11,7 @@ from tajo_pipelines.engine.sweep.sweep_progress import PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent
 from tajo_pipelines.runs.delivering import deliver_queued, save_settings
-from tajo_pipelines.state.delivery.due import Cause
+from tajo_pipelines.state.delivery.due import OF_A_SWEEP, Cause
 from tajo_pipelines.state.sync import bookmarks, leases, syncs
 
 # The schedule asks once an hour. Without this margin, the sweep would start an hour later each day.
@@ -33,7 +33,7 @@ def sweep(sync: Sync, run: ActiveRun) -> SweepProgress:
         with suppress(BudgetSpent):
             run.attempts.call(frame.compare, sync.kind.sweep(sync.rule, frame))
             if run.policy is policies.SWEEP:
-                deliver_queued(sync, run, (Cause.GONE, Cause.REPAIR, Cause.RELEASED))
+                deliver_queued(sync, run, (*OF_A_SWEEP, Cause.RELEASED))
             is_finished = True
         progress = frame.close(is_finished=is_finished)
         run.report.read = run.report.outcomes.total()

@@ -29,7 +29,6 @@ from tajo_pipelines.state.sync.runs import Lane, Report
 # A scheduled run that reads no more than this reaches the newest opt-outs, and sends them first without the
 # lane.
 _SHORT_RUN_RECORDS = 250
-_SHORT_RUN_SECONDS = 60
 
 
 def require_runnable(sync: Sync) -> None:
@@ -120,10 +119,7 @@ def write(run: ActiveRun, mapped: MappedRead) -> None:
 def _with_the_queue(sync: Sync, run: ActiveRun, scanned: StagedWork, staged: StagedRead) -> Work:
     """A run's work: its read, then the queue. If the read is a backlog, all but bulk work goes first."""
     queue, summary = Queue(run, sync), staged.summary
-    is_tick, is_behind = (
-        run.lane is Lane.SCHEDULED,
-        not summary.is_whole or summary.estimated_seconds > _SHORT_RUN_SECONDS,
-    )
+    is_tick, is_behind = run.lane is Lane.SCHEDULED, summary.is_backlog
     newest = NewestFirst(run, sync, run.report.witness_expected)
     if not is_behind:
         queue.look_later()

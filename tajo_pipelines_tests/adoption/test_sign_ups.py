@@ -109,7 +109,7 @@ def test_a_block_that_never_landed_does_not_pass_for_one_that_was_lifted(newest)
 def test_a_contact_that_one_of_our_orders_made_is_no_sign_up(newest, monkeypatch):
     world, ada = newest, opted_out(newest)
     # As if the run had died before it could block the contact itself.
-    monkeypatch.setattr("tajo_pipelines.kinds.orders.kind.block_those_made_by_orders", lambda context: None)
+    monkeypatch.setattr("tajo_pipelines.kinds.orders.writer.block_those_made_by_orders", lambda context: None)
     world.tick()
     world.shop.add_order(ada)
     when(

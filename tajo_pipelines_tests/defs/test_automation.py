@@ -9,6 +9,7 @@ import pytest
 import yaml
 
 from tajo_pipelines.defs.build import definitions_of
+from tajo_pipelines.engine import policies
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.operations import reconcile
@@ -59,14 +60,13 @@ def test_the_schedule_launches_only_a_published_sync_that_is_not_paused(world, s
     assert "is paused" in schedule("sync_acme_contacts").skip_message
 
 
-def test_the_schedule_skips_its_tick_while_a_backfill_is_at_work(world, schedule):
+def test_the_schedule_ticks_while_a_backfill_is_at_work(world, schedule):
     world.publish()
-    backfill = world.hold(CONTACTS, "backfill")
-    assert "A backfill is at work" in schedule("sync_acme_contacts").skip_message
-
-    backfill.finish()
+    backfill = world.hold(CONTACTS, "backfill", policies.BACKFILL)
+    backfill.take_turn()
 
     assert isinstance(schedule("sync_acme_contacts"), dg.RunRequest)
+    backfill.finish()
 
 
 def test_a_sweep_is_launched_once_a_day(world, schedule):

@@ -33,10 +33,9 @@ def test_a_second_run_on_a_held_lease_ends_at_once_and_another_sync_is_not_held_
     with closing(world.hold(CONTACTS, "holder")) as holder:
         world.clock.sleeps.clear()
 
-        for second in (world.backfill, lambda: world.tick(after_minutes=0)):
-            with pytest.raises(Collision, match="Run holder holds the lease"):
-                second()
-            assert last_run(world).status == "skipped"
+        with pytest.raises(Collision, match="Run holder holds the lease"):
+            world.tick(after_minutes=0)
+        assert last_run(world).status == "skipped"
 
         # The tick gave the opt-out lane its turn, and read nothing else.
         assert {call.operation for call in world.sandbox.log} == {"Preflight", "ConsentCount", "ConsentPage"}
@@ -55,7 +54,7 @@ def test_heartbeats_keep_the_lease_through_a_run_that_is_far_longer_than_it(each
 
     def challenge(_call):
         with pytest.raises(Collision):
-            HeldLease(world.sync(), CONTACTS, "challenger").acquire(world.is_alive)
+            HeldLease(world.sync(), f"{CONTACTS}:backfill", "challenger").acquire(world.is_alive)
 
     world.sandbox.on_call = challenge
     world.backfill()

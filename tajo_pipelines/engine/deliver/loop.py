@@ -222,7 +222,7 @@ class DeliveryLoop:
     def _after_failure(self, error: Retry) -> None:
         failing, attempts = self._failing, self._attempts
         failing.note_failure(error, attempts.number)
-        if failing.is_blip(error):
+        if failing.is_blip(error) and attempts.total > 1:
             self._run.log.warning("A reply was lost, and the run goes on. %s", error)
             self._run.guard.sleep(_AFTER_A_LOST_REPLY_SECONDS)
         elif not failing.lets_others_go_on(error, attempts.number):

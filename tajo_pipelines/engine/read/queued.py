@@ -17,7 +17,7 @@ from tajo_pipelines.engine.sweep import sweep_progress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify.ids import is_part, whole_of
 from tajo_pipelines.state.delivery import absences, due
-from tajo_pipelines.state.delivery.due import Cause, Due, Priority
+from tajo_pipelines.state.delivery.due import OF_A_SWEEP, Cause, Due, Priority
 from tajo_pipelines.state.delivery.records import Outcome, RecordState
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.sync import cursors
@@ -32,7 +32,7 @@ _LOOK_EVERY = timedelta(seconds=1)
 _MISSING_FOR = timedelta(days=1)
 _FORCED = (Cause.GONE, Cause.REPAIR, Cause.RETRY)
 """These ask Brevo even if the record has been settled before, and leave its other parts alone."""
-_OF_A_SWEEP = (Cause.GONE, Cause.REPAIR)
+_REPAIRS = (Cause.REPAIR, Cause.HELD)
 
 
 def has_begun(tx: Tx, sync: Sync) -> bool:
@@ -120,7 +120,7 @@ class Queue:
             advance=partial(self._done, rows, read, states),
             on_stop=partial(self._stopped, rows, read, states),
             has_more=is_full and len(self._in_hand) < _MOST_IN_HAND and self._sync.kind.is_appended,
-            long_read=cause if is_full or cause in _OF_A_SWEEP else "",
+            long_read=cause if is_full or cause in OF_A_SWEEP else "",
         )
 
     def _asked_for(self, read: ReadById, ids: Collection[str]) -> list[Item[Any]]:
@@ -194,11 +194,13 @@ class Queue:
                 for is_of_part, reason in enumerate(reasons):
                     gone = [id_ for id_ in read.gone if id_ in ids and is_part(id_) == is_of_part]
                     amendments.give_up(tx, run.scope, gone, reason, now)
-            may_get_more = cause in _OF_A_SWEEP and sweep_progress.is_comparing(tx, name)
-            if not (may_get_more or due.has_cause(tx, name, cause)):
+            may_get_more = cause in OF_A_SWEEP and sweep_progress.is_comparing(tx, name)
+            # A sweep has compared every record, so its repairs are counted as one read of them all.
+            together = _REPAIRS if cause in _REPAIRS else (cause,)
+            if not (may_get_more or any(due.has_cause(tx, name, each) for each in together)):
                 guard = AbsenceGuard(run.sync, run.lease, run.scope)
-                guard.end_read(tx, None if cause == Cause.REPAIR else cause)
-            if cause in (*_OF_A_SWEEP, Cause.RELEASED):
+                guard.end_read(tx, None if cause in _REPAIRS else cause)
+            if cause in (*OF_A_SWEEP, Cause.RELEASED):
                 sweep_progress.note_repairs(tx, name, run.scope, results, read.gone)
         self._in_hand -= {(cause, id_) for id_ in ids}
 

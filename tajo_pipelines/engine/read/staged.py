@@ -104,9 +104,12 @@ class StagedWork:
 
     def _deliveries(self, items: Sequence[Item[Any]], batch: Batch) -> list[Delivery[Any]]:
         """A tick's records may start automations, and its new changes go before any others that it read."""
-        run, rule = self._run, self._run.sync.rule
+        run, rule, staged = self._run, self._run.sync.rule, self._read.staged
         if run.lane is not Lane.SCHEDULED:
             return [Delivery(item, batch.read_at) for item in items]
+        if staged.summary.is_backlog and not staged.sync.kind.is_appended:
+            # After a bulk edit they are all new. `NewestFirst` picks those that overtake.
+            return [Delivery(item, batch.read_at, may_automate=True) for item in items]
         since = batch.read_at - 2 * timedelta(minutes=rule.interval_minutes) - rule.overlap
         states = run.connect().record_states([item.record_id for item in items if item.updated_at >= since])
         return [

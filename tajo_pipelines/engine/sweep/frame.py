@@ -225,7 +225,7 @@ class Sweep:
         if self.progress.is_repairing:
             with self.lease.write() as tx:
                 held, now = absences.held_records(tx, self.record_scope), self.sync.clock.now()
-                due.add_missing(tx, due.rows(self.sync.name, Cause.REPAIR, Priority.BULK, held, now))
+                due.add_missing(tx, due.rows(self.sync.name, Cause.HELD, Priority.BULK, held, now))
                 # Saved with them, or a run could settle them and take the sweep to be still comparing.
                 bookmarks.save(tx, self.scope, PROGRESS, self.progress.model_copy(update={"phase": REPAIR}))
 

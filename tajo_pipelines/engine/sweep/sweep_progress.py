@@ -71,7 +71,7 @@ def is_comparing(tx: Tx, sync_name: str) -> bool:
 
 def summarize(tx: Tx, scope: str, record_scope: RecordScope, progress: SweepProgress) -> None:
     """Bring the counts up to date. While repairs are queued, it is too early to say what is held back."""
-    has_repairs = any(due.has_cause(tx, scope, cause) for cause in (due.Cause.GONE, due.Cause.REPAIR))
+    has_repairs = any(due.has_cause(tx, scope, cause) for cause in due.OF_A_SWEEP)
     if progress.finished_at and progress.is_repairing and not has_repairs:
         sweep_results.note(tx, scope, dict.fromkeys(absences.held_records(tx, record_scope), HELD))
     progress.differences = {

@@ -21,7 +21,7 @@ from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, RoundSize, SaveState, Write, WriterContext
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.contacts.attributes import options
-from tajo_pipelines.kinds.contacts.imports.bulk import Importer
+from tajo_pipelines.kinds.contacts.imports.bulk import IMPORT_OPEN, Importer
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.kinds.contacts.steps import Progress, after_refusal, after_step, next_step
 from tajo_pipelines.state.delivery import due
@@ -31,8 +31,6 @@ from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.sync import syncs
 
 Contacts = Sequence[Delivery[DesiredContact]]
-
-_IMPORT_OPEN = Result(Outcome.PENDING, "import_open", is_put_off=True)
 
 
 class ContactsWriter:
@@ -120,7 +118,7 @@ class ContactsWriter:
             delivery, progress, view = group[number], so_far[number], found.views[number]
             step = next_step(progress, plan(progress.desired, view, delivery.read_at, now, hasher))
             if isinstance(step, Step) and self._importer.may_overwrite(delivery, view):
-                step = _IMPORT_OPEN
+                step = IMPORT_OPEN
             if isinstance(step, Step) and delivery.is_forced:
                 displaced += _displaced_by(step, delivery.record_id)
             if not isinstance(step, Step):

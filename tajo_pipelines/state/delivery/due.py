@@ -32,6 +32,8 @@ class Cause(StrEnum):
     """It could not go when it was last read. The note has the reason."""
     WATCH = "watch"
     """It awaits a change that moves no timestamp, such as a parcel's delivery."""
+    HELD = "held"
+    """The guard against mass removal holds it, and a sweep asks whether what was missing is back."""
     RELEASED = "released"
     """The guard against mass removal has let it through."""
     GONE = "gone"
@@ -41,6 +43,8 @@ class Cause(StrEnum):
     RETRY = "retry"
     """A person asked for it."""
 
+
+OF_A_SWEEP = (Cause.GONE, Cause.REPAIR, Cause.HELD)
 
 table = sa.Table(
     "tajo_due",

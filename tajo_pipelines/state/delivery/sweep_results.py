@@ -65,7 +65,7 @@ def tally(tx: Tx, scope: str) -> dict[str, tuple[int, int, int]]:
     """For each kind of difference, how many were found, how many are repaired, and how many are queued."""
     is_queued = sa.exists().where(
         due.table.c.sync == scope,
-        due.table.c.cause.in_((due.Cause.GONE, due.Cause.REPAIR)),
+        due.table.c.cause.in_(due.OF_A_SWEEP),
         due.table.c.record_id == table.c.record_id,
     )
     counts = (

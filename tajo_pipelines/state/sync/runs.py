@@ -98,6 +98,11 @@ class Staged(BaseModel, frozen=True):
     estimated_writes: int
     estimated_seconds: float = 0
 
+    @property
+    def is_backlog(self) -> bool:
+        """True if a new change should not wait for all of it."""
+        return not self.is_whole or self.estimated_seconds > 60
+
 
 table = sa.Table(
     "tajo_runs",

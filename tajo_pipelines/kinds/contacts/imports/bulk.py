@@ -35,6 +35,7 @@ from tajo_pipelines.engine.writer import Answer, Plan, Write
 from tajo_pipelines.errors import Rejected
 from tajo_pipelines.kinds.contacts.imports.rewrite import Contacts, Rewrite, Row
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
+from tajo_pipelines.state.delivery.due import move_put_off
 from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts, seen_opt_outs
 from tajo_pipelines.state.people.contacts import ContactState
@@ -51,6 +52,9 @@ _GROUPS_OF_A_LOAD = 20
 def suits_import(desired: DesiredContact) -> bool:
     is_email_only = desired.email_consent is Consent.GIVEN and desired.sms_consent is not Consent.GIVEN
     return is_email_only and not desired.is_excluded and len(spellings(desired.email or "")) == 1
+
+
+IMPORT_OPEN = Result(Outcome.PENDING, "import_open", is_put_off=True)
 
 
 class Importer:
@@ -85,9 +89,7 @@ class Importer:
                 return None if is_overtaking and self._has_polled else Plan(wait_seconds=wait)
             answer = self._rewrite.read_back(todo) if sent.is_update else self._read_back(todo)
             self._polling_since, self._has_sent = None, False
-            return Plan(
-                replace(answer, saves=[*answer.saves, partial(open_import.drop, sync_name=self._sync.name)])
-            )
+            return Plan(replace(answer, saves=[*answer.saves, self._close]))
         if not self._rule.bulk.enabled or self._is_refused:
             return None
         if rows := self._rewrite.rows(todo):
@@ -125,6 +127,11 @@ class Importer:
         self._has_sent = True
         started = sent.model_copy(update={"process_id": process_id})
         return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
+
+    def _close(self, tx: Tx) -> None:
+        """The import has ended, so the records that waited for it are due."""
+        open_import.drop(tx, self._sync.name)
+        move_put_off(tx, self._sync.name, IMPORT_OPEN.reason or "", self._sync.clock.now())
 
     def _rows(self, deliveries: Contacts) -> list[Row]:
         """The rows to import: contacts that neither Brevo nor state knows, so that none is imported twice."""
