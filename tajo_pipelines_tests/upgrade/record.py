@@ -3,6 +3,8 @@
 Copy this folder into a checkout of that release (1d20ab9 for state 0001, c371299 for 0007), and run there:
 
     python -m tajo_pipelines_tests.upgrade.record 0007 OUTPUT_FOLDER
+
+The first argument names the story, such as 0007 or 0007_stopped.
 """
 
 import json
@@ -29,7 +31,8 @@ def play(world, story):
         world.sandbox.log.clear()
         with suppress(TajoError):
             erased(world, *arguments) if action == "erase" else getattr(world, action)(*arguments)
-        writes = [[c.at.isoformat(), c.method, c.path, c.params, c.body] for c in world.sandbox.writes()]
+        applied = [call for call in world.sandbox.writes() if call.applied]
+        writes = [[c.at.isoformat(), c.method, c.path, c.params, c.body] for c in applied]
         steps.append({"action": action, "writes": writes, "ended_at": world.clock.now().isoformat()})
 
     story.play(world, product)

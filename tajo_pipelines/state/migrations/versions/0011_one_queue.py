@@ -93,6 +93,6 @@ def _name_phases(connection: sa.Connection) -> None:
         if progress["phase"] < len(phases):
             progress["phase"] = phases[progress["phase"]]
         else:
-            progress |= {"phase": "finish", "place": None}
+            progress |= {"phase": "repair", "place": None}
         is_this = (notes.c.scope == scope) & (notes.c.name == name)
         connection.execute(notes.update().where(is_this).values(content=json.dumps(progress)))
