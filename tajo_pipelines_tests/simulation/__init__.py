@@ -5,5 +5,6 @@
 
 story.py, people.py, commands.py, stoppages.py and weather.py decide what happens. oracle.py, opt_outs.py,
 audience.py, erasures.py and versions.py judge each call, waiting.py and unread.py each tick, silence.py each
-round, and ending.py, with bars.py, the end state. With --lists, it plays lists_story.py instead.
+round, and ending.py, with bars.py, the end state. With --lists, --commerce, --rewrite or --priority, it plays
+the story of that name instead.
 """

@@ -8,6 +8,7 @@ from collections import Counter
 
 from .commerce_story import CommerceStory
 from .lists_story import ListsStory
+from .priority_story import PriorityStory
 from .rewrite_story import RewriteStory
 from .rig import rig
 from .story import Story, play
@@ -23,6 +24,7 @@ def main():
         ("--lists", ListsStory, "tag changes and hand edits on three lists"),
         ("--commerce", CommerceStory, "products, checkouts and order events"),
         ("--rewrite", RewriteStory, "changed rules that update contacts by import"),
+        ("--priority", PriorityStory, "new changes that arrive during bulk work"),
     ):
         parser.add_argument(flag, dest="kind", action="store_const", const=kind, help=f"play {what}")
     arguments = parser.parse_args()

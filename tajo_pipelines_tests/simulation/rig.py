@@ -12,7 +12,8 @@ from tajo_pipelines.project import Project
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.people import hash_key
 
-from ..world import CHECKOUTS, CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS, Crash, FakeClock, World
+from ..shared_clock import SharedClock
+from ..world import CHECKOUTS, CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS, Crash, World
 
 _MEMORY = Path("/dev/shm")
 # What any process may write without a lease: they describe the Brevo account, not a sync.
@@ -22,7 +23,7 @@ _UNFENCED = ("tajo_paces", "tajo_allowance", "tajo_identities")
 class Rig:
     def __init__(self, folder):
         self._folder = folder
-        self._clock = FakeClock()
+        self._clock = SharedClock()
         self._start = self._clock.time
         self.db = World(folder, clock=self._clock).db
         with self.db.write() as tx:
@@ -46,6 +47,10 @@ class Rig:
         return self._started(
             {CONTACTS: {}, ORDERS: {"events": EVERY_EVENT}, PRODUCTS: {}, CHECKOUTS: checkouts}
         )
+
+    def event_world(self):
+        """The same with contacts, orders and one event."""
+        return self._started({CONTACTS: {}, ORDERS: {"events": ["paid"]}})
 
     def _started(self, terms):
         if (key := repr(terms)) not in self._published:
@@ -103,7 +108,6 @@ class Rig:
         self.before_commit = lambda: None
         copy.backup(self._file)
         self._clock.time = self._start
-        self._clock.sleeps.clear()
         world = _RiggedWorld(self._folder, self._clock, self.db)
         for name, keys in terms.items():
             if name not in world.rules["syncs"]:

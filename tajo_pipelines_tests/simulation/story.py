@@ -20,6 +20,7 @@ from .post import Post
 from .silence import Silence
 from .stoppages import Stoppages
 from .trace import Broken, Trace
+from .waiting import only_blocks
 
 _ROUNDS = 8
 _JOBS = (
@@ -69,6 +70,8 @@ class Story:
                 "stoppage": 0.15,
             }.items()
         }
+        # A generator of its own, so that the choice changes nothing else in a seed.
+        self._sweeps_on_schedule = random.Random(f"sweeps {seed}").random() < 0.5
         self._runs = []
         self._token_before_run = 0
         self._scan_began = {}
@@ -108,7 +111,10 @@ class Story:
             self.tally[self._stoppages.current] += 1
         if not self._stoppages.current and rng.random() < 0.7:
             self.unstick(name)
-        self.run(name, job)
+        if job == "sweep" and self._sweeps_on_schedule:
+            self._sweep_on_schedule(name)
+        else:
+            self.run(name, job)
         for _ in range(rng.choice((1, 2, 3, 5))):
             world.clock.advance(seconds=rng.choice((0, 1, 200)))
             self._deed()
@@ -135,8 +141,18 @@ class Story:
             # This one only finishes a sweep that began while there were faults.
             self.run(name, "sweep", must_succeed=True)
         held = _numbers(self.world.account)
-        self.run(name, "sweep", must_succeed=True)
+        if self._sweeps_on_schedule:
+            self._sweep_on_schedule(name, must_succeed=True)
+            self.run(name, "tick", must_succeed=True)
+        else:
+            self.run(name, "sweep", must_succeed=True)
         return held - _numbers(self.world.account)
+
+    def _sweep_on_schedule(self, name, *, must_succeed=False):
+        """It only queues its repairs, so it may write nothing."""
+        self.tally["scheduled sweeps"] += 1
+        sweep = partial(self.world.sweep, is_scheduled=True)
+        self.run(name, "sweep", sweep, may_write=False, must_succeed=must_succeed)
 
     def _end_contacts(self):
         freed_numbers = self._tick_and_sweep(CONTACTS)
@@ -328,7 +344,7 @@ class Story:
             and run.state_when_replaced is None
             and self._happens("rival", 1 + 3 * is_write)
         ):
-            self._rival(run)
+            self._rival(run, call)
 
     def _before_commit(self):
         if self._runs and self._runs[-1].is_dead:
@@ -341,7 +357,7 @@ class Story:
         self._runs[-1].is_dead = True
         raise Crash
 
-    def _rival(self, run):
+    def _rival(self, run, call):
         """Another worker starts while this one waits for a reply."""
         rng, clock, other = self._rng, self.world.clock, ORDERS if run.sync == CONTACTS else CONTACTS
         job, case = (
@@ -351,10 +367,7 @@ class Story:
         if case == "other":
             self.run(other, job)
         elif case == "same":
-            # A webhook run that only gives the opt-out lane a pass does not hold the sync's lease.
-            lease = self._lease(run.sync)
-            holds_it = lease.state == LeaseState.HELD and lease.token > self._token_before_run
-            self.run(run.sync, job, may_write=run.job == "webhooks" and not holds_it)
+            self.run(run.sync, job, may_write=not self._owns_its_sync(run, call))
         else:
             self.trace.note("The worker freezes for longer than its lease.")
             clock.advance(seconds=self.world.sync(run.sync).rule.lease.ttl_seconds + 1)
@@ -362,6 +375,13 @@ class Story:
             self.run(run.sync, job)
             run.may_write, run.may_block, run.state_when_replaced = False, False, self._rig.fenced_state()
             self.tally["replaced"] += 1
+
+    def _owns_its_sync(self, run, call):
+        """A tick does throughout. Another run does while it writes, but for the opt-out lane's blocks."""
+        lease = self._lease(run.sync)
+        is_writing = call.service == "brevo" and call.method != "GET" and not only_blocks(call)
+        has_lease = lease.state == LeaseState.HELD and lease.token > self._token_before_run
+        return run.job == "tick" or is_writing or has_lease
 
 
 def _numbers(account):

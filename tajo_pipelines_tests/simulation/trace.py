@@ -20,8 +20,9 @@ class Trace:
         """Rises with every event, which orders those that share an instant."""
         return len(self._entries)
 
-    def note(self, what):
-        self._entries.append((self._clock.now(), self.depth, what))
+    def note(self, what, by=None):
+        """`by` names the run, in a story whose runs overlap."""
+        self._entries.append((self._clock.now(), f"{by}: " if by else "    " * self.depth, what))
 
     def excuse(self, why):
         """The oracle has let something pass that an API makes unavoidable."""
@@ -29,8 +30,8 @@ class Trace:
 
     def __str__(self):
         text = "\n".join(
-            f"{at:%d %H:%M:%S} {'    ' * depth}{what if isinstance(what, str) else _call(what)}"
-            for at, depth, what in self._entries
+            f"{at:%d %H:%M:%S} {lead}{what if isinstance(what, str) else _call(what)}"
+            for at, lead, what in self._entries
         ).replace("@example.com", "@")
         # A command names its run at random, and a replay must read the same.
         return re.sub(r"-[0-9a-f]{8}-[0-9a-f-]{27}", "", text)
