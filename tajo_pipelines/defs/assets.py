@@ -99,7 +99,7 @@ def sweep_asset(declared: Sync) -> dg.AssetsDefinition:
         run_id, is_scheduled = context.run.run_id + SWEEP_SUFFIX, run_tags.is_scheduled(context.run)
         with runs.step(sync):
             try:
-                caller = runs.caller(run_id, context.log, waits=True)
+                caller = runs.caller(run_id, context.log, waits_for=sync)
                 run = reconcile.begin(sync, caller, repair=config.repair, is_scheduled=is_scheduled)
             except Collision as collision:
                 return _skip_if_scheduled(context, runs, sync, collision)

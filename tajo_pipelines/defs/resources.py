@@ -62,12 +62,13 @@ class Runs:
             log.info(
                 f"Reading the {sync.source.name} that changed from {request.days[0]} to {request.days[1]}."
             )
-        run = steps.begin(sync, policy, self.caller(run_id, log, waits=bool(request)), readers=readers)
+        caller = self.caller(run_id, log, waits_for=sync if request else None)
+        run = steps.begin(sync, policy, caller, readers=readers)
         return Read(sync, self.keep(run), request)
 
-    def caller(self, run_id: str, log: logging.Logger, *, waits: bool = False) -> Caller:
-        """With `waits`, the run waits for a tick to end instead of giving up."""
-        return Caller(run_id, self.is_alive, log, lifecycle.PATIENCE_FOR_A_TURN if waits else 0)
+    def caller(self, run_id: str, log: logging.Logger, *, waits_for: Sync | None = None) -> Caller:
+        """With `waits_for`, the run waits about as long as that sync's tick can take, and then gives up."""
+        return Caller(run_id, self.is_alive, log, waits_for.rule.budget.seconds + 60 if waits_for else 0)
 
     def keep(self, run: ActiveRun) -> ActiveRun:
         self._runs[run.sync.name, run.id] = run
@@ -75,7 +76,7 @@ class Runs:
 
     def rejoin(self, sync: Sync, run_id: str, log: logging.Logger) -> ActiveRun:
         """The run that an earlier step began, in this process or another."""
-        caller = self.caller(run_id, log, waits=True)
+        caller = self.caller(run_id, log, waits_for=sync)
         run = self._runs.get((sync.name, run_id)) or self.keep(lifecycle.rejoin(sync, caller, sync.gate))
         run.log = log
         return run

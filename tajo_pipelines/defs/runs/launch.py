@@ -9,12 +9,17 @@ from tajo_pipelines.defs import checks, names, private
 from tajo_pipelines.defs.build import definitions_of
 from tajo_pipelines.defs.resources import ERROR_CODE, EXIT_CODE
 from tajo_pipelines.defs.runs import history, instance, run_tags
+from tajo_pipelines.defs.runs.instance import liveness
+from tajo_pipelines.engine import policies
 from tajo_pipelines.engine.policies import report_scope
+from tajo_pipelines.engine.run.lifecycle import Caller
 from tajo_pipelines.engine.sweep.sweep_progress import PROGRESS, SweepProgress
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.errors import BadInput, Stop, TajoError
+from tajo_pipelines.health import watch
 from tajo_pipelines.project import Project
+from tajo_pipelines.runs import steps
 from tajo_pipelines.state.sync import bookmarks, runs
 from tajo_pipelines.state.sync.runs import RunRecord
 
@@ -26,6 +31,8 @@ Ending = tuple[RunRecord | None, TajoError | None]
 
 def tick(sync: Sync) -> Ending:
     run_id = str(uuid.uuid4())
+    if sync.not_started():
+        return _refused(sync, run_id)
     ending = _sync(sync, run_id, run_tags.scheduled_tags(sync) | {run_tags.TICK_TAG: run_id})
     if sync.rule.retention.quiet_runs_days:
         with instance.opened(sync.host.environment) as dagster:
@@ -58,6 +65,19 @@ def switch_schedules_on(sync: Sync) -> None:
         private.start_schedules(
             dagster, {names.schedule(job(sync)) for job in (names.sync_job, names.sweep_job)}
         )
+
+
+def _refused(sync: Sync, run_id: str) -> Ending:
+    """Before its `start_date` a sync has no partition to launch. Its opt-outs must still go."""
+    error = None
+    with instance.opened(sync.host.environment) as dagster:
+        try:
+            steps.begin(sync, policies.TICK, Caller(run_id, liveness(dagster))).finish()
+        except TajoError as refusal:
+            error = refusal
+    watch.after_run(sync)
+    with sync.db.read() as tx:
+        return runs.get(tx, run_id, sync.name), error
 
 
 def _sync(sync: Sync, run_id: str, tags: dict[str, str]) -> Ending:

@@ -23,7 +23,7 @@ from tajo_pipelines.state.sync.syncs import Publication
 
 LOG = logging.getLogger("tajo_pipelines")
 # A tick that is behind, and fails, can hold the lease for half an hour.
-PATIENCE_FOR_A_TURN = 3_600
+_PATIENCE_FOR_A_TURN = 3_600
 
 Gate = Callable[[Tx], Publication]
 """Gives the publication that a run works under, or raises `Refused` if the run may not go on."""
@@ -130,7 +130,7 @@ class ActiveRun:
             self.sync_lease.acquire(
                 self.is_alive, patience=self._patience, is_bulk=True, sleep=self.guard.sleep
             )
-            self._patience = PATIENCE_FOR_A_TURN
+            self._patience = _PATIENCE_FOR_A_TURN
 
     def end_turn(self) -> None:
         """Give the sync's lease back, so that other runs can deliver while this one waits."""

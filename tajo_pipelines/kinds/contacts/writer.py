@@ -117,7 +117,7 @@ class ContactsWriter:
         for number in _independent(found.views):
             delivery, progress, view = group[number], so_far[number], found.views[number]
             step = next_step(progress, plan(progress.desired, view, delivery.read_at, now, hasher))
-            if isinstance(step, Step) and self._importer.may_overwrite(delivery, view):
+            if self._importer.may_overwrite(delivery, view):
                 step = IMPORT_OPEN
             if isinstance(step, Step) and delivery.is_forced:
                 displaced += _displaced_by(step, delivery.record_id)
