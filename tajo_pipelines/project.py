@@ -19,11 +19,9 @@ from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.rules.file import Rules, read_rules, suggest
 from tajo_pipelines.runs import second_file
 from tajo_pipelines.state.database import Database
-from tajo_pipelines.state.sync import bookmarks
 from tajo_pipelines.state.sync import syncs as sync_table
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.syncs import Publication
-
-_LAST_VALID = "last valid"
 
 
 class _SavedRules(BaseModel):
@@ -37,6 +35,9 @@ class _SavedRules(BaseModel):
     def rules(self) -> Rules:
         syncs = {name: rule_types()[rule["kind"]].model_validate(rule) for name, rule in self.syncs.items()}
         return Rules(self.shops, self.brevo_accounts, syncs, self.alerts)
+
+
+_LAST_VALID = Bookmark("last valid", _SavedRules)
 
 
 @dataclass(frozen=True)
@@ -147,10 +148,10 @@ class Project:
             alerts=self.host.alerts,
         )
         with self.host.db.read() as tx:
-            published, saved = sync_table.every(tx), bookmarks.get(tx, file, _LAST_VALID, _SavedRules)
+            published, saved = sync_table.every(tx), _LAST_VALID.get(tx, file)
         if rules != saved:
             with self.host.db.write() as tx:
-                bookmarks.save(tx, file, _LAST_VALID, rules)
+                _LAST_VALID.save(tx, file, rules)
         for stored in published:
             sync = self.syncs.get(stored.sync)
             if sync and sync.settings != stored.settings and not second_file.refusal(sync):
@@ -186,8 +187,8 @@ def _saved_rules(host: Host) -> _SavedRules | None:
         return None
     config = host.environment.config
     with host.db.read() as tx:
-        saved = bookmarks.get(tx, config.name, _LAST_VALID, _SavedRules)
+        saved = _LAST_VALID.get(tx, config.name)
         if saved or config.with_name(second_file.USUAL_FILE).exists():
             return saved
         # Version 0.1 kept the rules under the usual name, whatever their file was called.
-        return bookmarks.get(tx, second_file.USUAL_FILE, _LAST_VALID, _SavedRules)
+        return _LAST_VALID.get(tx, second_file.USUAL_FILE)

@@ -70,18 +70,10 @@ def reader_of(connection: Connection) -> Reader:
     return Reader(connection.shopify, CONSENT, connection.sync.rule.read.page_size)
 
 
-def newest_first(reader: Reader, filter_: str) -> Iterator[Node]:
-    page = reader.page(filter_, reverse=True)
-    yield from page.nodes
-    while page.has_more:
-        page = reader.page(filter_, page.end_cursor, reverse=True)
-        yield from page.nodes
-
-
 def at_mailbox(reader: Reader, address: str) -> Iterator[Node]:
     """What Shopify's search finds for any spelling of the address. That includes similar addresses."""
     for spelling in spellings(address):
-        yield from newest_first(reader, search.equals("email", spelling))
+        yield from reader.each(search.equals("email", spelling), reverse=True)
 
 
 def customer_at(connection: Connection, address: str) -> str | None:

@@ -5,7 +5,6 @@ one, perhaps mailable. So the contact that each order was meant for is recorded 
 that are created soon afterwards are compared with that.
 """
 
-import itertools
 import logging
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -86,8 +85,7 @@ def _suspects(
     A contact with a list or an attribute is someone else's: an order gives neither, and a form gives a list.
     """
     db = connection.sync.db
-    for offset in itertools.count(step=brevo.PAGE_SIZE):
-        page = brevo.page(connection.brevo, offset, created_since=since).contacts
+    for page in brevo.pages(connection.brevo, created_since=since):
         mailable = [(c, snapshot_of(db.hasher, c)) for c in page if not (c.email_blacklisted or c.list_ids)]
         bare = {snapshot.address: (c, snapshot) for c, snapshot in mailable if not snapshot.values}
         with db.read() as tx:
@@ -102,8 +100,6 @@ def _suspects(
                 and order.sent_at - _CLOCK_MARGIN <= contact.created_at <= order.watch_until
             ]:
                 yield contact, snapshot, orders
-        if len(page) < brevo.PAGE_SIZE:
-            return
 
 
 def _entries(

@@ -1,6 +1,7 @@
 """Brevo's contact endpoints."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from typing import Any, Literal
 from urllib.parse import quote
@@ -52,6 +53,13 @@ def page(
     filters = {"createdSince": created_since, "modifiedSince": modified_since}
     params |= {name: date_filter(since) for name, since in filters.items() if since}
     return ContactPage.parse(client.call("GET", "/contacts", params=params))
+
+
+def pages(client: BrevoClient, *, created_since: datetime | None = None) -> Iterator[list[Contact]]:
+    for offset in itertools.count(step=PAGE_SIZE):
+        yield (contacts := page(client, offset, created_since=created_since).contacts)
+        if len(contacts) < PAGE_SIZE:
+            return
 
 
 def count_on_list(client: BrevoClient, list_id: int) -> int:

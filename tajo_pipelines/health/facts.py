@@ -21,7 +21,7 @@ from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import consents, seen_opt_outs
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.service import accounts, outbox
-from tajo_pipelines.state.sync import bookmarks, cursors, leases, runs, syncs
+from tajo_pipelines.state.sync import cursors, leases, runs, syncs
 from tajo_pipelines.state.sync.runs import Lane, RunRecord, Status
 
 _VOLUME_WEEKS = 8
@@ -111,9 +111,9 @@ class Facts:
     def last_sweep(self) -> SweepProgress | None:
         """The latest to have finished, whether it repaired or only reported."""
         saved = [
-            bookmarks.get(self._tx, scope, name, SweepProgress)
+            bookmark.get(self._tx, scope)
             for scope in (self.name, report_scope(self.name))
-            for name in (LAST_FINISHED, PROGRESS)
+            for bookmark in (LAST_FINISHED, PROGRESS)
         ]
         ended = [sweep for sweep in saved if sweep and sweep.finished_at]
         return max(ended, key=lambda sweep: sweep.finished_at or sweep.touched_at, default=None)
@@ -188,7 +188,7 @@ class Facts:
 
     @cached_property
     def account(self) -> accounts.AccountNotes:
-        return accounts.get(self._tx, self._account_id)
+        return accounts.NOTES.get_or_default(self._tx, self._account_id)
 
     @cached_property
     def lost_subscribers(self) -> set[str]:
@@ -201,7 +201,7 @@ class Facts:
 
     @cached_property
     def webhooks_heard(self) -> webhook_coverage.Heard | None:
-        return webhook_coverage.heard(self._tx, self.name)
+        return webhook_coverage.HEARD.get(self._tx, self.name)
 
     @cached_property
     def oldest_erasure(self) -> datetime | None:

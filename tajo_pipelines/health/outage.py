@@ -6,7 +6,8 @@ from pydantic import BaseModel
 
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, runs, syncs
+from tajo_pipelines.state.sync import runs, syncs
+from tajo_pipelines.state.sync.bookmarks import STATE_DATABASE, Bookmark
 from tajo_pipelines.state.sync.runs import Lane, RunRecord, Status
 from tajo_pipelines.state.sync.syncs import PausedBy
 
@@ -20,8 +21,6 @@ OUTAGE_CODES = frozenset(
 )
 """The errors that pass with no change on our side."""
 
-_BOOKMARK = "outage"
-_STATE_BACK = ("state database", "outage")
 _LONGEST_WAIT = timedelta(hours=6)
 
 
@@ -32,24 +31,26 @@ class Probes(BaseModel, frozen=True):
     after_run: int = 0
 
 
+PROBES = Bookmark("outage", Probes)
+
+
 class _StateBack(BaseModel):
     at: datetime
 
 
+_STATE_BACK = Bookmark("outage", _StateBack)
+
+
 def note_state_back(tx: Tx, at: datetime) -> None:
-    bookmarks.save(tx, *_STATE_BACK, _StateBack(at=at))
+    _STATE_BACK.save(tx, STATE_DATABASE, _StateBack(at=at))
 
 
 def probes_of(tx: Tx, sync: Sync) -> Probes:
-    saved = bookmarks.get(tx, sync.name, _BOOKMARK, Probes) or Probes()
+    saved = PROBES.get_or_default(tx, sync.name)
     good = runs.latest(
         tx, sync.name, lanes=(Lane.SCHEDULED,), statuses=(Status.SUCCEEDED,), after=saved.after_run
     )
     return Probes(after_run=good[0].id) if good else saved
-
-
-def save(tx: Tx, sync: Sync, probes: Probes) -> None:
-    bookmarks.save(tx, sync.name, _BOOKMARK, probes)
 
 
 def _is_outage(newest_first: list[RunRecord], state_back: _StateBack | None) -> bool:
@@ -76,7 +77,7 @@ def next_probe_at(tx: Tx, sync: Sync) -> datetime | None:
     ):
         return None
     failures = runs.counted(tx, sync.name, sync.rule.health.pause_after_failures)
-    if not _is_outage(failures, bookmarks.get(tx, *_STATE_BACK, _StateBack)):
+    if not _is_outage(failures, _STATE_BACK.get(tx, STATE_DATABASE)):
         return None
     probes = probes_of(tx, sync)
     wait = min(timedelta(minutes=sync.rule.interval_minutes) * 2 ** min(probes.resumes, 10), _LONGEST_WAIT)

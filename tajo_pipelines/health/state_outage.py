@@ -18,9 +18,8 @@ from tajo_pipelines.errors import TajoError
 from tajo_pipelines.health import alerts, outage
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.service import outbox
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import STATE_DATABASE, Bookmark
 
-_SUBJECT = "state database"
 # A full database may still take a small write. The all-clear asks for more room than the alert does, so
 # that one which is nearly full does not send them in turns.
 _TRIAL_BYTES, _TRIAL_BYTES_TO_CLEAR = 16 * 2**10, 2**20
@@ -33,13 +32,16 @@ class _Filler(BaseModel):
     text: str
 
 
+_TRIAL = Bookmark("trial", _Filler)
+
+
 def write_failure(db: Database, size: int = _TRIAL_BYTES) -> TajoError | None:
     """Store some filler and delete it again. Returns the error, if that fails."""
     try:
         with db.write() as tx:
-            bookmarks.save(tx, _SUBJECT, "trial", _Filler(text=secrets.token_hex(size // 2)))
+            _TRIAL.save(tx, STATE_DATABASE, _Filler(text=secrets.token_hex(size // 2)))
         with db.write() as tx:
-            bookmarks.drop(tx, _SUBJECT, "trial")
+            _TRIAL.drop(tx, STATE_DATABASE)
     except TajoError as error:
         return error
     return None
@@ -55,7 +57,7 @@ def watch(host: Host) -> TajoError | None:
             with host.db.write() as tx:
                 outage.note_state_back(tx, host.clock.now())
                 if host.alerts.url_env:
-                    outbox.add(tx, "success", f"Cleared: {_SUBJECT}", "It can be written again.")
+                    outbox.add(tx, "success", f"Cleared: {STATE_DATABASE}", "It can be written again.")
             alerts.send(host)
     return failure
 
@@ -64,7 +66,7 @@ def report(host: Host, failure: TajoError) -> None:
     """Send the alert, unless it has gone. If no destination takes it, the next call tries again."""
     if _mark(host) and (url_env := host.alerts.url_env):
         body = f"{failure} Nothing reaches Brevo meanwhile, not even opt-outs."
-        if not alerts.send_without_state(host, url_env, f"Error: {_SUBJECT}", body):
+        if not alerts.send_without_state(host, url_env, f"Error: {STATE_DATABASE}", body):
             _unmark(host)
 
 

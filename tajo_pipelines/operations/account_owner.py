@@ -31,7 +31,7 @@ def require_unclaimed(connection: Connection) -> None:
     """
     sync, account_id = connection.sync, connection.account_id
     with sync.db.read() as tx:
-        if accounts.is_known(tx, account_id):
+        if accounts.NOTES.get(tx, account_id):
             return
     if evidence := _marker_folder(connection) or _our_ext_id(connection):
         raise Refused(

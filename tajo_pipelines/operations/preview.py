@@ -17,18 +17,21 @@ from tajo_pipelines.runs import second_file
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, syncs
+from tajo_pipelines.state.sync import syncs
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.syncs import Publication
 
 SAMPLE_RECORDS = 250
 _REJECTIONS_SHOWN = 5
-_SWITCH = "previewed switch"
 
 
 class _PreviewedSwitch(BaseModel):
     """Kept apart from the sync's own preview, so that previewing a staging file leaves production's alone."""
 
     digest: str
+
+
+_SWITCH = Bookmark("previewed switch", _PreviewedSwitch)
 
 
 class Change(BaseModel):
@@ -129,7 +132,7 @@ def preview(
         with sync.db.write() as tx:
             published = syncs.get(tx, sync.name)
             if is_elsewhere := is_switch(published, connection):
-                bookmarks.save(tx, sync.name, _SWITCH, _PreviewedSwitch(digest=digest))
+                _SWITCH.save(tx, sync.name, _PreviewedSwitch(digest=digest))
             else:
                 syncs.change(tx, sync.name, previewed_digest=digest, previewed_terms=sync.terms)
         is_sample, is_same_account = (
@@ -178,7 +181,7 @@ def is_switch(published: Publication, connection: Connection) -> bool:
 
 def previewed_switch(tx: Tx, name: str) -> str | None:
     """The digest that was last previewed for another shop or account."""
-    saved = bookmarks.get(tx, name, _SWITCH, _PreviewedSwitch)
+    saved = _SWITCH.get(tx, name)
     return saved.digest if saved else None
 
 

@@ -150,9 +150,9 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
     after = replace(after, settings=sync.settings, proven_settings=sync.settings)
     is_new, on_account = digest != before.digest, syncs.on_account(tx, account_id)
     _require_allowed(before, after, lease)
-    if is_adopted := options.adopt and not accounts.is_known(tx, account_id):
+    if is_adopted := options.adopt and not accounts.NOTES.get(tx, account_id):
         at = connection.shop.read_at
-        accounts.change(tx, account_id, adopted_at=at, unknown_sends_before=at + seconds(1))
+        accounts.NOTES.change(tx, account_id, adopted_at=at, unknown_sends_before=at + seconds(1))
     if is_new:
         siblings.require_own_job(sync, before, after, on_account)
         _start_afresh(tx, sync, is_same_pair=_is_same_pair(before, after))
@@ -180,8 +180,10 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
 def _remember_lists(tx: Tx, sync: Sync, before: Publication, account_id: str) -> None:
     """An opt-out must also take a person off the lists that only an earlier rule filled."""
     earlier = list_ids(sync.kind, before.terms) if before.terms and before.account_id == account_id else ()
-    former = accounts.get(tx, account_id).former_list_ids.union(earlier) - list_ids(sync.kind, sync.terms)
-    accounts.change(tx, account_id, former_list_ids=former)
+    former = accounts.NOTES.get_or_default(tx, account_id).former_list_ids.union(earlier) - list_ids(
+        sync.kind, sync.terms
+    )
+    accounts.NOTES.change(tx, account_id, former_list_ids=former)
 
 
 def _require_previewed(publication: Publication, digest: str, reviewed: Collection[str]) -> None:
@@ -230,9 +232,9 @@ def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
         seen_opt_outs.clear(tx, sync.name)
         for scope in scopes_of(sync.name):
             directory.clear(tx, scope)
-            bookmarks.drop(tx, scope)
+            bookmarks.drop_all(tx, scope)
             due.drop(tx, scope, set(due.Cause) - {due.Cause.ERASURE, due.Cause.WEBHOOK})
     for scope in (sync.name, report_scope(sync.name)):
-        bookmarks.drop(tx, scope, PROGRESS)
+        PROGRESS.drop(tx, scope)
         if sync.kind.about.sends_history:
-            bookmarks.drop(tx, scope, LAST_FINISHED)
+            LAST_FINISHED.drop(tx, scope)

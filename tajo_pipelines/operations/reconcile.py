@@ -12,7 +12,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BudgetSpent
 from tajo_pipelines.runs.delivering import deliver_queued, save_settings
 from tajo_pipelines.state.delivery.due import Cause
-from tajo_pipelines.state.sync import bookmarks, leases, syncs
+from tajo_pipelines.state.sync import leases, syncs
 
 # The schedule asks once an hour. Without this margin, the sweep would start an hour later each day.
 _SLACK = timedelta(minutes=30)
@@ -48,7 +48,7 @@ def is_due(sync: Sync) -> bool:
         is_busy = any(lease.name in others for lease in leases.held(tx, sync.db.time(tx)))
         if is_busy or sync.refusal(syncs.get(tx, sync.name)):
             return False
-        last = bookmarks.get(tx, sync.name, PROGRESS, SweepProgress)
+        last = PROGRESS.get(tx, sync.name)
     if last is None or not last.finished_at:
         return True
     # A start in the future means that the clock has been set back.

@@ -20,11 +20,13 @@ from tajo_pipelines.kinds.registry import KINDS
 from tajo_pipelines.rules.environment import STATE_FILE, absolute_path, postgres_url
 from tajo_pipelines.rules.file import SYNC_NAME, suggest
 from tajo_pipelines.runs import second_file
-from tajo_pipelines.state import copying, retirement
+from tajo_pipelines.state import copying
 from tajo_pipelines.state.database import Database
+from tajo_pipelines.state.retirement import MARK
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.service import accounts
 from tajo_pipelines.state.sync import leases, sync_rows, syncs
+from tajo_pipelines.state.sync.bookmarks import STATE_DATABASE
 from tajo_pipelines.state.sync.syncs import Publication
 
 
@@ -79,7 +81,7 @@ def left_behind(host: Host) -> str | None:
     if host.environment.state_url.startswith("sqlite") or not file.is_file():
         return None
     with suppress(TajoError), closing(Database(f"sqlite:///{file}", host.clock)) as db, db.as_it_is() as tx:
-        if syncs.is_any_published(tx) and not retirement.get(tx):
+        if syncs.is_any_published(tx) and not MARK.get(tx, STATE_DATABASE):
             return (
                 f"State is kept in PostgreSQL, and {file} is being left behind. To bring it along, unset the "
                 "database variable and run `tajo state copy --to URL --move`. If you have, move it away."
@@ -115,7 +117,7 @@ def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
             raise BadInput("sync_in_use", cause, "Take it out of that file, and point TAJO_CONFIG there.")
         assert published.terms
         assert published.account_id
-        kind, notes = KINDS[published.terms["kind"]], accounts.get(tx, published.account_id)
+        kind, notes = KINDS[published.terms["kind"]], accounts.NOTES.get_or_default(tx, published.account_id)
         later = siblings.later_name(published, host, syncs.every(tx))
         forgotten = Forgotten(
             sync=name,
@@ -129,11 +131,11 @@ def forget(host: Host, name: str, *, dry_run: bool = False) -> Forgotten:
         if dry_run:
             return forgotten
         former_list_ids = notes.former_list_ids | list_ids(kind, published.terms)
-        accounts.change(tx, published.account_id, former_list_ids=former_list_ids)
+        accounts.NOTES.change(tx, published.account_id, former_list_ids=former_list_ids)
         # A later sync must not send these orders again. Events need no such note: a sync sends only those
         # that begin after its first tick.
         if kind.name == "orders" and sync_rows.has_written(tx, name):
-            accounts.change(tx, published.account_id, unknown_sends_before=host.clock.now())
+            accounts.NOTES.change(tx, published.account_id, unknown_sends_before=host.clock.now())
         alerts.clear_all(tx, host, name, "Its state was dropped with `tajo state forget`.")
         sync_rows.drop(tx, scopes_of(name))
     host.db.scrub()

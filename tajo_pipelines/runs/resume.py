@@ -24,7 +24,7 @@ def probe_if_due(sync: Sync, log: logging.Logger) -> bool:
     with sync.db.write() as tx:
         published = syncs.get(tx, sync.name)
         probes = outage.probes_of(tx, sync).model_copy(update={"last_at": sync.clock.now()})
-        outage.save(tx, sync, probes)
+        outage.PROBES.save(tx, sync.name, probes)
     try:
         _probe(sync, published)
     except TajoError as error:
@@ -37,7 +37,7 @@ def probe_if_due(sync: Sync, log: logging.Logger) -> bool:
             tx, sync.name, PausedBy.FAILURES, published_after_run=runs.last_id(tx), **resumed
         ):
             return False
-        outage.save(tx, sync, probes.model_copy(update={"resumes": probes.resumes + 1}))
+        outage.PROBES.save(tx, sync.name, probes.model_copy(update={"resumes": probes.resumes + 1}))
     log.info("Both services answer again, so %s has resumed.", sync.name)
     watch.after_run(sync)
     return True

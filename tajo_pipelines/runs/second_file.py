@@ -10,10 +10,10 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Refused, TajoError
 from tajo_pipelines.rules.environment import Environment
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, syncs
+from tajo_pipelines.state.sync import syncs
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
 USUAL_FILE = "tajo.yaml"
-_BOOKMARK = "rules files"
 
 
 class _Files(BaseModel):
@@ -22,8 +22,11 @@ class _Files(BaseModel):
     names: tuple[str, ...] = ()
 
 
+FILES = Bookmark("rules files", _Files)
+
+
 def note_published(tx: Tx, sync: Sync) -> None:
-    bookmarks.save(tx, sync.name, _BOOKMARK, _Files(names=(sync.host.environment.config.name,)))
+    FILES.save(tx, sync.name, _Files(names=(sync.host.environment.config.name,)))
 
 
 def is_of_another_file(tx: Tx, environment: Environment, name: str) -> bool:
@@ -79,13 +82,13 @@ def what_to_do(sync: Sync) -> str:
 
 
 def _files(tx: Tx, name: str) -> tuple[str, ...]:
-    return (bookmarks.get(tx, name, _BOOKMARK, _Files) or _Files()).names
+    return FILES.get_or_default(tx, name).names
 
 
 def _add_own_file(sync: Sync, files: tuple[str, ...]) -> None:
     # A command that only reads must work on a database that cannot be written.
     with suppress(TajoError), sync.db.write() as tx:
-        bookmarks.save(tx, sync.name, _BOOKMARK, _Files(names=(*files, sync.host.environment.config.name)))
+        FILES.save(tx, sync.name, _Files(names=(*files, sync.host.environment.config.name)))
 
 
 def _beside(environment: Environment, files: tuple[str, ...]) -> str | None:

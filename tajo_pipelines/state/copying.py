@@ -5,13 +5,13 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from tajo_pipelines.errors import BadInput, Collision, Stop
-from tajo_pipelines.state import retirement
 from tajo_pipelines.state.database import Database
 from tajo_pipelines.state.migrations import VERSION_TABLE, upgrade
 from tajo_pipelines.state.people import hash_key
-from tajo_pipelines.state.retirement import Mark
+from tajo_pipelines.state.retirement import MARK, Mark
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.sync import gaps, leases, staging, syncs
+from tajo_pipelines.state.sync.bookmarks import STATE_DATABASE
 
 _ROWS_AT_ONCE = 2_000
 _WAIT_FOR_OTHER_DATABASE = "SET LOCAL idle_in_transaction_session_timeout = '10min'"
@@ -36,7 +36,7 @@ def copy(
             raise Collision("collision", cause, "Stop `tajo up`, or try again when that run ends.")
         with target.as_it_is() as to:
             upgrade(to)
-            retirement.mark(to, Mark(why="copying"))
+            MARK.save(to, STATE_DATABASE, Mark(why="copying"))
             to.commit()
             _begin(to)
             copies = _tables(to)
@@ -50,7 +50,7 @@ def copy(
                 gaps.note_copy(to, published.sync, now)
             to.commit()
         if move:
-            retirement.mark(from_, Mark(why="moved", to=target.place))
+            MARK.save(from_, STATE_DATABASE, Mark(why="moved", to=target.place))
     return counts
 
 
@@ -60,7 +60,7 @@ def _require_empty(tx: Tx, place: str) -> None:
     PostgreSQL may also hold others' tables, such as Dagster's. A SQLite file is Tajo's alone.
     """
     names = sa.inspect(tx).get_table_names()
-    if "tajo_bookmarks" in names and retirement.get(tx) == Mark(why="copying"):
+    if "tajo_bookmarks" in names and MARK.get(tx, STATE_DATABASE) == Mark(why="copying"):
         return
     for name in set(names) - {VERSION_TABLE, hash_key.table.name}:
         is_ours = name.startswith("tajo_")

@@ -6,9 +6,7 @@ from pydantic import BaseModel
 
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
-
-_MARK = ("state database", "unusable")
+from tajo_pipelines.state.sync.bookmarks import STATE_DATABASE, Bookmark
 
 
 class Mark(BaseModel):
@@ -17,16 +15,11 @@ class Mark(BaseModel):
     """Where it moved, without credentials."""
 
 
-def get(tx: Tx) -> Mark | None:
-    return bookmarks.get(tx, *_MARK, Mark)
-
-
-def mark(tx: Tx, new: Mark) -> None:
-    bookmarks.save(tx, *_MARK, new)
+MARK = Bookmark("unusable", Mark)
 
 
 def require_usable(tx: Tx) -> None:
-    match get(tx):
+    match MARK.get(tx, STATE_DATABASE):
         case Mark(why="moved", to=place):
             fix = "Point TAJO_DATABASE_URL or TAJO_HOME there."
             raise Refused("state_moved", f"This state has moved to {place}, so nothing runs from here.", fix)

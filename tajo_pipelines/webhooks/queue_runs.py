@@ -26,7 +26,8 @@ from tajo_pipelines.runs.delivering import deliver
 from tajo_pipelines.state.delivery import due
 from tajo_pipelines.state.delivery.due import Cause, Due, Priority
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, leases, syncs
+from tajo_pipelines.state.sync import leases, syncs
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.leases import FREE
 from tajo_pipelines.state.sync.syncs import PausedBy
 
@@ -35,11 +36,13 @@ _WAIT_AFTER_FAILURE = timedelta(minutes=5)
 _MOST_ERASURES = 20
 # In a busy shop a run stays this long for the next webhook, because starting another takes seconds.
 _STAY_SECONDS = 15
-_FAILURE = "webhooks failed"
 
 
 class _Failure(BaseModel):
     at: datetime
+
+
+_FAILURE = Bookmark("webhooks failed", _Failure)
 
 
 def is_due(sync: Sync) -> bool:
@@ -137,7 +140,7 @@ def _backing_off(sync: Sync) -> Iterator[None]:
         raise  # such a run must change no state
     except Exception:
         with suppress(TajoError), sync.db.write() as tx:
-            bookmarks.save(tx, sync.name, _FAILURE, _Failure(at=sync.clock.now()))
+            _FAILURE.save(tx, sync.name, _Failure(at=sync.clock.now()))
         raise
 
 
@@ -163,6 +166,6 @@ def _erasures(tx: Tx, sync: Sync) -> list[Due]:
 
 
 def _can_start(tx: Tx, sync: Sync, lease_name: str) -> bool:
-    failure, lease = bookmarks.get(tx, sync.name, _FAILURE, _Failure), leases.get(tx, lease_name)
+    failure, lease = _FAILURE.get(tx, sync.name), leases.get(tx, lease_name)
     has_just_failed = failure and abs(sync.clock.now() - failure.at) < _WAIT_AFTER_FAILURE
     return lease.state in FREE and not (has_just_failed or lease.is_wanted(sync.db.time(tx)))

@@ -10,8 +10,8 @@ from tajo_pipelines.engine import policies
 from tajo_pipelines.errors import Refused
 from tajo_pipelines.project import Project
 from tajo_pipelines.rules.environment import Environment
-from tajo_pipelines.runs import steps
-from tajo_pipelines.state.sync import bookmarks, syncs
+from tajo_pipelines.runs import second_file, steps
+from tajo_pipelines.state.sync import syncs
 
 from ..operations.planting import is_mailable
 from ..world import CONTACTS, ORDERS
@@ -115,7 +115,7 @@ def test_a_run_or_a_sensor_on_it_changes_nothing_of_production(live):
 def test_it_is_refused_in_state_that_does_not_say_which_file_published(live):
     write_staging(live)
     with live.db.write() as tx:
-        bookmarks.drop(tx, CONTACTS, "rules files")
+        second_file.FILES.drop(tx, CONTACTS)
 
     with on_staging(live):
         assert "its own state" in live.tajo("pause", CONTACTS).err
@@ -126,7 +126,7 @@ def test_it_is_refused_in_state_that_does_not_say_which_file_published(live):
 def test_such_state_learns_its_file_so_that_a_second_one_takes_none_of_its_syncs_for_missing(live):
     write_staging(live, prefix="staging_")
     with live.db.write() as tx:
-        bookmarks.drop(tx, CONTACTS, "rules files")
+        second_file.FILES.drop(tx, CONTACTS)
     live.tick()
 
     with on_staging(live):

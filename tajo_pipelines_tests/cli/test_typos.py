@@ -56,7 +56,7 @@ def mistype_the_year(world):
 
 def break_a_file_that_was_never_saved(world):
     with world.db.write() as tx:
-        bookmarks.drop(tx, "tajo.yaml")
+        bookmarks.drop_all(tx, "tajo.yaml")
     misspell_a_key(world)
 
 

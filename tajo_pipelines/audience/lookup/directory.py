@@ -14,9 +14,8 @@ from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.errors import NotYet, Rejected
 from tajo_pipelines.state.people import directory
 from tajo_pipelines.state.people.directory import BrevoSnapshot
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-_BOOKMARK = "directory"
 # Reading further pages finds new contacts, but misses renamed ones. So a copy is not trusted for long.
 _LIFETIME = timedelta(hours=1)
 # Deletions shift offsets down. Pages overlap by this much, and after a larger shift the read steps back.
@@ -35,6 +34,9 @@ class _Progress(BaseModel):
     finished_at: datetime | None = None
     changes_since: datetime | None = None
     """By Brevo's clock. The copy has every change from before this that moved a contact's `modifiedAt`."""
+
+
+_PROGRESS = Bookmark("directory", _Progress)
 
 
 class Directory:
@@ -74,7 +76,7 @@ class Directory:
         progress = _Progress(began_at=self._sync.clock.now(), changes_since=self._brevo_now())
         with self._lease.write() as tx:
             directory.clear(tx, self.scope)
-            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+            _PROGRESS.save(tx, self.scope, progress)
         return progress
 
     def catch_up(self) -> None:
@@ -99,7 +101,7 @@ class Directory:
             progress.offset = offset + len(contacts) if is_joined else max(0, offset - brevo.PAGE_SIZE // 2)
             is_at_end = is_joined and len(contacts) < brevo.PAGE_SIZE
             progress.finished_at = progress.finished_at or (self._sync.clock.now() if is_at_end else None)
-            bookmarks.save(tx, self.scope, _BOOKMARK, progress)
+            _PROGRESS.save(tx, self.scope, progress)
         return is_at_end
 
     def refresh(self, *, most_calls: int) -> bool:
@@ -131,9 +133,7 @@ class Directory:
             with self._lease.write() as tx:
                 directory.add(tx, self.scope, contacts)
                 if is_last:
-                    bookmarks.save(
-                        tx, self.scope, _BOOKMARK, progress.model_copy(update={"changes_since": began_at})
-                    )
+                    _PROGRESS.save(tx, self.scope, progress.model_copy(update={"changes_since": began_at}))
                     return
 
     def _brevo_now(self) -> datetime:
@@ -148,7 +148,7 @@ class Directory:
 
     def _progress(self, *, any_age: bool = False) -> _Progress | None:
         with self._sync.db.read() as tx:
-            progress = bookmarks.get(tx, self.scope, _BOOKMARK, _Progress)
+            progress = _PROGRESS.get(tx, self.scope)
         is_usable = progress and (
             any_age or self._is_pinned or abs(self._sync.clock.now() - progress.began_at) < _LIFETIME
         )
@@ -186,8 +186,5 @@ class Listing:
 
 
 def every_contact(connection: Connection) -> Iterator[BrevoSnapshot]:
-    for offset in itertools.count(step=brevo.PAGE_SIZE):
-        page = brevo.page(connection.brevo, offset).contacts
+    for page in brevo.pages(connection.brevo):
         yield from (snapshot_of(connection.sync.db.hasher, contact) for contact in page)
-        if len(page) < brevo.PAGE_SIZE:
-            return

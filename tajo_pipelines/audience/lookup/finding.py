@@ -192,12 +192,12 @@ class ContactLookup:
         """
         asked_at: dict[str, datetime] = {state.address: state.asked_at for state in states if state.asked_at}
         found: Snapshots = {}
-        for offset in itertools.count(step=brevo.PAGE_SIZE) if asked_at else ():
-            since = min(asked_at.values()) - _CLOCK_MARGIN
-            page = brevo.page(self._connection.brevo, offset, created_since=since).contacts
+        if not asked_at:
+            return found
+        for page in brevo.pages(self._connection.brevo, created_since=min(asked_at.values()) - _CLOCK_MARGIN):
             listed = (snapshot_of(self._db.hasher, contact) for contact in page)
             found |= {snapshot.address: snapshot for snapshot in listed if snapshot.address in asked_at}
-            if len(page) < brevo.PAGE_SIZE or len(found) == len(asked_at):
+            if len(found) == len(asked_at):
                 break
         return found
 

@@ -4,11 +4,9 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
 ACTION = "import"
-_BOOKMARK = "import"
 
 
 class OpenImport(BaseModel):
@@ -17,13 +15,4 @@ class OpenImport(BaseModel):
     is_update: bool = False
 
 
-def get(tx: Tx, sync_name: str) -> OpenImport | None:
-    return bookmarks.get(tx, sync_name, _BOOKMARK, OpenImport)
-
-
-def save(tx: Tx, sync_name: str, sent: OpenImport) -> None:
-    bookmarks.save(tx, sync_name, _BOOKMARK, sent)
-
-
-def drop(tx: Tx, sync_name: str) -> None:
-    bookmarks.drop(tx, sync_name, _BOOKMARK)
+NOTE = Bookmark("import", OpenImport)

@@ -66,7 +66,10 @@ class People:
         ]
         with db.read() as tx:
             erased = tombstones.get_many(tx, [mark for some in marks for mark in some])
-            account, histories = accounts.get(tx, account_id), consents.get_many(tx, account_id, ids)
+            account, histories = (
+                accounts.NOTES.get_or_default(tx, account_id),
+                consents.get_many(tx, account_id, ids),
+            )
             opted_out, withdrawn_at, removals = (
                 outside_blocks.channels(tx, account_id, ids),
                 seen_opt_outs.times(tx, account_id, ids),

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.policies import opt_out_scope
-from tajo_pipelines.engine.sweep.sweep_progress import LAST_FINISHED, SweepProgress
+from tajo_pipelines.engine.sweep.sweep_progress import LAST_FINISHED
 from tajo_pipelines.rules.sync import SyncRule
 from tajo_pipelines.state.delivery import due, ledger
 from tajo_pipelines.state.people import seen_opt_outs
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, cursors, runs
+from tajo_pipelines.state.sync import cursors, runs
 from tajo_pipelines.state.sync.cursors import Cursor
 from tajo_pipelines.state.sync.runs import Lane, Status
 from tajo_pipelines.state.sync.syncs import Publication
@@ -84,7 +84,7 @@ def is_everyone_due(
     Some opt-outs leave `updatedAt` alone. The sweep finds those. Without one, the lane reads everyone.
     """
     cursor = cursors.get(tx, published.sync, EVERYONE)
-    sweep = bookmarks.get(tx, published.sync, LAST_FINISHED, SweepProgress)
+    sweep = LAST_FINISHED.get(tx, published.sync)
     # The first scan after a publish reads every customer anyway, so give it time to do that.
     has_first_scan = not is_stopped or cursors.get(tx, published.sync, Lane.SCHEDULED).position
     reads = [

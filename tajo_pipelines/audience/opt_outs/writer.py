@@ -140,7 +140,7 @@ class BlockWriter:
             is_live = lease.state in (*OWNED, LeaseState.QUARANTINED)
             if is_live and (holder := runs.get(tx, lease.owner or "", name)):
                 in_flight |= {key.record_id for key in keys if key.reserved_at >= holder.started_at}
-            if open_import.get(tx, name):
+            if open_import.NOTE.get(tx, name):
                 importing |= {key.record_id for key in keys if key.action == open_import.ACTION}
         return in_flight, importing
 

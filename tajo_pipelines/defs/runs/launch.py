@@ -15,7 +15,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.errors import BadInput, Stop, TajoError
 from tajo_pipelines.project import Project
-from tajo_pipelines.state.sync import bookmarks, runs
+from tajo_pipelines.state.sync import runs
 from tajo_pipelines.state.sync.runs import RunRecord
 
 # The command reports the ending itself, without a traceback. The run's page still has everything.
@@ -42,9 +42,7 @@ def sweep(sync: Sync, *, repair: bool) -> SweepProgress:
     if error := _execute(sync, names.sweep_job(sync), str(uuid.uuid4()), {}, config):
         raise error
     with sync.db.read() as tx:
-        progress = bookmarks.get(
-            tx, sync.name if repair else report_scope(sync.name), PROGRESS, SweepProgress
-        )
+        progress = PROGRESS.get(tx, sync.name if repair else report_scope(sync.name))
     assert progress
     return progress
 

@@ -16,9 +16,8 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.shopify.source import Node, updated_at
 from tajo_pipelines.state.delivery.records import Outcome, RecordState
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-_BOOKMARK = "backlog"
 _LEAST_WRITE_SHARE = 0.02
 # Even a record that needs no write takes a moment to settle.
 _SETTLED_PER_SECOND = 1_000
@@ -31,12 +30,15 @@ class BacklogNote(BaseModel):
     write_share: float = 1
 
 
+_BACKLOG = Bookmark("backlog", BacklogNote)
+
+
 def leave_note(tx: Tx, sync_name: str, *, is_caught_up: bool, imported: int, write_share: float) -> None:
     if is_caught_up:
-        bookmarks.drop(tx, sync_name, _BOOKMARK)
+        _BACKLOG.drop(tx, sync_name)
     else:
         share = min(1, max(_LEAST_WRITE_SHARE, write_share))
-        bookmarks.save(tx, sync_name, _BOOKMARK, BacklogNote(suits_bulk=imported > 0, write_share=share))
+        _BACKLOG.save(tx, sync_name, BacklogNote(suits_bulk=imported > 0, write_share=share))
 
 
 class Estimate:
@@ -46,7 +48,7 @@ class Estimate:
         self._sync = sync
         self._connection = connection
         self._published_at = published_at
-        self._note = (is_scheduled and bookmarks.get(tx, sync.name, _BOOKMARK, BacklogNote)) or BacklogNote()
+        self._note = _BACKLOG.get_or_default(tx, sync.name) if is_scheduled else BacklogNote()
         self._updates_in_bulk = isinstance(kind := sync.kind, UpdatesInBulk) and kind.updates_in_bulk(
             tx, sync.rule, connection.account_id
         )

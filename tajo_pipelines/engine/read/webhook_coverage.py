@@ -10,9 +10,8 @@ from tajo_pipelines.shopify.source import Node
 from tajo_pipelines.state.delivery import due
 from tajo_pipelines.state.delivery.records import RecordState
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-_BOOKMARK = "webhooks"
 # A younger change may have its webhook on the way.
 _GRACE = timedelta(minutes=2)
 
@@ -24,21 +23,20 @@ class Heard(BaseModel, frozen=True):
     last_at: datetime
 
 
-def heard(tx: Tx, sync_name: str) -> Heard | None:
-    return bookmarks.get(tx, sync_name, _BOOKMARK, Heard)
+HEARD = Bookmark("webhooks", Heard)
 
 
 def note_heard(tx: Tx, sync_name: str, times: Sequence[datetime]) -> None:
     if times:
-        before = heard(tx, sync_name)
+        before = HEARD.get(tx, sync_name)
         all_times = [*times, *((before.first_at, before.last_at) if before else ())]
-        bookmarks.save(tx, sync_name, _BOOKMARK, Heard(first_at=min(all_times), last_at=max(all_times)))
+        HEARD.save(tx, sync_name, Heard(first_at=min(all_times), last_at=max(all_times)))
 
 
 def count_unannounced(
     tx: Tx, sync_name: str, nodes: Sequence[Node], states: Mapping[str, RecordState], read_at: datetime
 ) -> int:
-    if not (nodes and (so_far := heard(tx, sync_name))):
+    if not (nodes and (so_far := HEARD.get(tx, sync_name))):
         return 0
     new = [
         node["id"]

@@ -25,7 +25,7 @@ from tajo_pipelines.shopify.source import Node, Page
 from tajo_pipelines.state.delivery import absences, due, read_back, sweep_results
 from tajo_pipelines.state.delivery.due import Cause, Due, Priority
 from tajo_pipelines.state.delivery.records import RecordState
-from tajo_pipelines.state.sync import bookmarks, cursors
+from tajo_pipelines.state.sync import cursors
 from tajo_pipelines.state.sync.runs import Lane
 
 # What is compared at once, and so what bounds memory.
@@ -69,13 +69,13 @@ class Sweep:
         self._flow = flow
         now = sync.clock.now()
         with self.lease.write() as tx:
-            saved = bookmarks.get(tx, self.scope, PROGRESS, SweepProgress)
-            self.previous = bookmarks.get(tx, sync.name, LAST_FINISHED, SweepProgress)
+            saved = PROGRESS.get(tx, self.scope)
+            self.previous = LAST_FINISHED.get(tx, sync.name)
             if saved is None or saved.finished_at or now - saved.touched_at > _ABANDONED_AFTER:
                 sweep_results.clear(tx, self.scope)
                 read_back.clear(tx, self.scope)
                 saved = SweepProgress(began_at=now, touched_at=now, is_repairing=is_repairing)
-                bookmarks.save(tx, self.scope, PROGRESS, saved)
+                PROGRESS.save(tx, self.scope, saved)
         saved.harmless = [each.name for each in differences if each.is_harmless]
         saved.not_ours = [each.name for each in differences if not each.is_ours_to_repair]
         self.progress = saved
@@ -206,18 +206,18 @@ class Sweep:
         self.progress.finished_at = self.sync.clock.now() if is_finished else None
         with self.lease.write() as tx:
             sweep_progress.summarize(tx, self.scope, self.record_scope, self.progress)
-            bookmarks.save(tx, self.scope, PROGRESS, self.progress)
+            PROGRESS.save(tx, self.scope, self.progress)
             if is_finished:
                 sweep_results.clear(tx, self.scope, keep_differences=self.progress.is_repairing)
                 read_back.clear(tx, self.scope)
-                bookmarks.save(tx, self.scope, LAST_FINISHED, self.progress)
+                LAST_FINISHED.save(tx, self.scope, self.progress)
         return self.progress
 
     def _save(self) -> None:
         self.progress.touched_at = self.sync.clock.now()
         with self.lease.write() as tx:
             self._run.pass_gate(tx)
-            bookmarks.save(tx, self.scope, PROGRESS, self.progress)
+            PROGRESS.save(tx, self.scope, self.progress)
         self.sync.host.progress("Comparing", self.progress.compared, self.progress.total)
 
     def _queue_held(self) -> None:
@@ -227,7 +227,7 @@ class Sweep:
                 held, now = absences.held_records(tx, self.record_scope), self.sync.clock.now()
                 due.add_missing(tx, due.rows(self.sync.name, Cause.REPAIR, Priority.BULK, held, now))
                 # Saved with them, or a run could settle them and take the sweep to be still comparing.
-                bookmarks.save(tx, self.scope, PROGRESS, self.progress.model_copy(update={"phase": REPAIR}))
+                PROGRESS.save(tx, self.scope, self.progress.model_copy(update={"phase": REPAIR}))
 
     def _first_page(self, filter_: str | None, sort: str) -> Page:
         progress, reader = self.progress, self.connection.reader
@@ -253,7 +253,7 @@ class Sweep:
         # Records that come and go during a long sweep blur the count a little.
         if listed < expected * 0.99:
             with self.lease.write() as tx:
-                bookmarks.drop(tx, self.scope, PROGRESS)
+                PROGRESS.drop(tx, self.scope)
             raise Unreadable(
                 "unreadable",
                 f"The sweep's read is incomplete: Shopify counts {expected:,} but listed {listed:,}.",

@@ -10,10 +10,8 @@ from tajo_pipelines.engine.ledger.absences import HELD
 from tajo_pipelines.state.delivery import absences, due, sweep_results
 from tajo_pipelines.state.delivery.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-PROGRESS = "sweep"
-LAST_FINISHED = "last_sweep"
 FINISH, REPAIR = "finish", "repair"
 """The phases that follow a kind's own."""
 _EXAMPLES = 5
@@ -63,9 +61,13 @@ class SweepProgress(BaseModel):
         return {name: count for name, count in left.items() if count and name not in self.harmless}
 
 
+PROGRESS = Bookmark("sweep", SweepProgress)
+LAST_FINISHED = Bookmark("last_sweep", SweepProgress)
+
+
 def is_comparing(tx: Tx, sync_name: str) -> bool:
     """True while a sweep may still queue more repairs."""
-    progress = bookmarks.get(tx, sync_name, PROGRESS, SweepProgress)
+    progress = PROGRESS.get(tx, sync_name)
     return progress is not None and not progress.finished_at and progress.phase != REPAIR
 
 
@@ -92,7 +94,7 @@ def note_repairs(
     failed = [i for i, result in results.items() if result.outcome is Outcome.REJECTED or result.is_put_off]
     sweep_results.note_repairs(tx, sync_name, [*results, *gone], is_repaired=True)
     sweep_results.note_repairs(tx, sync_name, failed, is_repaired=False)
-    latest, last = (bookmarks.get(tx, sync_name, name, SweepProgress) for name in (PROGRESS, LAST_FINISHED))
+    latest, last = PROGRESS.get(tx, sync_name), LAST_FINISHED.get(tx, sync_name)
     if last and latest and latest.finished_at:
         summarize(tx, sync_name, record_scope, last)
-        bookmarks.save(tx, sync_name, LAST_FINISHED, last)
+        LAST_FINISHED.save(tx, sync_name, last)

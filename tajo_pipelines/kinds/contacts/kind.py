@@ -24,7 +24,7 @@ from tajo_pipelines.kinds.contacts.compare.differences import DIFFERENCES
 from tajo_pipelines.kinds.contacts.compare.sweep import ContactsSweep
 from tajo_pipelines.kinds.contacts.decide import ContactsForecaster, without_number
 from tajo_pipelines.kinds.contacts.explainer import ContactsExplainer
-from tajo_pipelines.kinds.contacts.imports import import_trial
+from tajo_pipelines.kinds.contacts.imports.import_trial import IMPORT_TRIAL
 from tajo_pipelines.kinds.contacts.live_test import try_contacts
 from tajo_pipelines.kinds.contacts.mapping import fit, map_customer, map_gone
 from tajo_pipelines.kinds.contacts.reasons import REASONS
@@ -182,7 +182,7 @@ class Contacts(Kind[ContactsRule, DesiredContact]):
         return 1 / connection.brevo.pacer.recall(CONTACTS) if has_answered else 0
 
     def updates_in_bulk(self, tx: Tx, rule: ContactsRule, account_id: str) -> bool:
-        return rule.bulk.enabled and import_trial.get(tx, account_id).is_passed
+        return rule.bulk.enabled and IMPORT_TRIAL.get_or_default(tx, account_id).is_passed
 
     def time_to_publish(
         self, rule: ContactsRule, connection: Connection, actions: Mapping[str, float]

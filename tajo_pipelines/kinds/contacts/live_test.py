@@ -10,8 +10,7 @@ from tajo_pipelines.clock import stamp
 from tajo_pipelines.engine.report.findings import Level
 from tajo_pipelines.engine.report.live_test import PATIENCE, LiveTestContext
 from tajo_pipelines.errors import Retry
-from tajo_pipelines.kinds.contacts.imports import import_trial
-from tajo_pipelines.kinds.contacts.imports.import_trial import ImportTrial
+from tajo_pipelines.kinds.contacts.imports.import_trial import IMPORT_TRIAL, ImportTrial
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 
 _BLOCKED = {"emailBlacklisted": True, "smsBlacklisted": True}
@@ -178,7 +177,7 @@ def _await(context: LiveTestContext, start_import: Callable[[], int]) -> None:
 def _save(context: LiveTestContext, trial: ImportTrial) -> None:
     account_id = context.connection.account_id
     with context.connection.sync.db.write() as tx:
-        import_trial.save(tx, account_id, trial)
+        IMPORT_TRIAL.save(tx, account_id, trial)
 
 
 def _text_attribute(context: LiveTestContext, rule: ContactsRule | None) -> str | None:

@@ -80,8 +80,8 @@ class AlreadySent:
         """
         now, interval = self._sync.clock.now(), timedelta(minutes=self._sync.rule.interval_minutes)
         with self._sync.db.read() as tx:
-            gap = gaps.get(tx, self._sync.name)
-            restored_at = accounts.get(tx, self._connection.account_id).unknown_sends_before
+            gap = gaps.GAP.get_or_default(tx, self._sync.name)
+            restored_at = accounts.NOTES.get_or_default(tx, self._connection.account_id).unknown_sends_before
         late_before = max(filter(None, (now - _LATE_AFTER_INTERVALS * interval, restored_at)))
         unknown = [
             d

@@ -6,14 +6,14 @@ from pydantic import RootModel
 
 from tajo_pipelines.kinds.orders.rule import OrdersRule
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-_BOOKMARK = "events switched on"
 _Times = RootModel[dict[str, datetime]]
+_STARTS = Bookmark("events switched on", _Times)
 
 
 def get(tx: Tx, sync_name: str) -> dict[str, datetime]:
-    saved = bookmarks.get(tx, sync_name, _BOOKMARK, _Times)
+    saved = _STARTS.get(tx, sync_name)
     return saved.root if saved else {}
 
 
@@ -23,4 +23,4 @@ def note(tx: Tx, sync_name: str, rule: OrdersRule, now: datetime) -> None:
     An event that stays on keeps its time. One that is switched off loses it.
     """
     before, names = get(tx, sync_name), [f"order_{name}" for name in rule.events]
-    bookmarks.save(tx, sync_name, _BOOKMARK, _Times({name: before.get(name, now) for name in names}))
+    _STARTS.save(tx, sync_name, _Times({name: before.get(name, now) for name in names}))

@@ -28,13 +28,14 @@ from tajo_pipelines.state.delivery import order_recipients
 from tajo_pipelines.state.delivery.order_recipients import Recipient
 from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, cursors, gaps
+from tajo_pipelines.state.sync import cursors, gaps
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.runs import Lane
 
 Orders = Sequence[Delivery[DesiredOrder]]
 
-_BOOKMARK = "batch size"
 _Size = RootModel[int]
+_BATCH_SIZE = Bookmark("batch size", _Size)
 # A buyer who was seen longer ago than this is looked up again before their order is sent.
 _BUYER_LIFETIME = timedelta(minutes=5)
 
@@ -49,7 +50,7 @@ class OrdersWriter:
         self._unknown_sends = UnknownSends(context)
         self._buyers = Buyers(context)
         with self._sync.db.read() as tx:
-            saved = bookmarks.get(tx, self._sync.name, _BOOKMARK, _Size)
+            saved = _BATCH_SIZE.get(tx, self._sync.name)
         self._size = BatchSize(saved.root if saved else brevo.BATCH_ORDERS)
         # An order that Brevo refused before would probably sink the others' batch again.
         self._size_of_refused = BatchSize(1)
@@ -105,9 +106,7 @@ class OrdersWriter:
         since = min((order.state and order.state.waiting_since) or now for order in history)
         if until := next_call_at(self._connection, is_bulk=is_bulk, waiting_since=since):
             # The search for a bad order must not start again in each run, or it might never end.
-            save = partial(
-                bookmarks.save, scope=self._sync.name, name=_BOOKMARK, content=_Size(self._size.size)
-            )
+            save = partial(_BATCH_SIZE.save, owner=self._sync.name, content=_Size(self._size.size))
             delay = Delay([order.record_id for order in history], until, ALLOWANCE_SPENT)
             return Plan(Answer(saves=[save]), delay=delay)
         if looking := self._unknown_sends.plan((), history):
@@ -153,7 +152,7 @@ class OrdersWriter:
                 if order.progress.contact_id
             ]
             order_recipients.add(tx, account_id, recipients)
-            gaps.change(tx, self._sync.name, active_at=self._sync.clock.now())
+            gaps.GAP.change(tx, self._sync.name, active_at=self._sync.clock.now())
             return True
 
         undo = partial(order_recipients.remove, account_id=account_id, recipients=recipients)
@@ -176,7 +175,7 @@ class OrdersWriter:
                 {batch[0].record_id: Result.rejected(refusal)} if len(batch) == 1 else {}, is_refused=True
             )
         sizing.accepted(len(batch))
-        forget = partial(bookmarks.drop, scope=self._sync.name, name=_BOOKMARK)
+        forget = partial(_BATCH_SIZE.drop, owner=self._sync.name)
         return Answer({order.record_id: _accepted(order) for order in batch}, saves=[forget])
 
 

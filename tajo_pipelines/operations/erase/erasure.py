@@ -182,7 +182,7 @@ class _Eraser:
     def _require_no_import(self) -> None:
         for run in self._runs:
             with run.sync.db.read() as tx:
-                if open_import.get(tx, run.sync.name):
+                if open_import.NOTE.get(tx, run.sync.name):
                     cause = "An import that Brevo has not finished may yet create this person's contact."
                     raise Stop("import_open", cause, f"Let {run.sync.name} run once, to finish that import.")
 

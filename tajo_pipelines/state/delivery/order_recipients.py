@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pydantic import RootModel
 
 from tajo_pipelines.state.schema import Moment, Tx, metadata, slices, upsert
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
 table = sa.Table(
     "tajo_order_recipients",
@@ -22,8 +22,8 @@ table = sa.Table(
     sa.Column("watch_until", Moment, nullable=False),
     sa.Index(None, "account_id", "watch_until"),
 )
-_CHECKED = "checked until"
 _Time = RootModel[datetime]
+_CHECKED = Bookmark("checked until", _Time, scope_prefix="order recipients ")
 
 
 class Recipient(NamedTuple):
@@ -69,14 +69,10 @@ def unchecked_since(tx: Tx, account_id: str) -> datetime | None:
     """Contacts that were created since this time have still to be checked. None if no order is watched."""
     query = sa.select(table.c.sent_at).where(table.c.account_id == account_id)
     first: datetime | None = tx.scalar(query.order_by(table.c.watch_until).limit(1))
-    checked = first and bookmarks.get(tx, _scope(account_id), _CHECKED, _Time)
+    checked = first and _CHECKED.get(tx, account_id)
     return max(first, checked.root) if first and checked else first
 
 
 def note_checked(tx: Tx, account_id: str, until: datetime) -> None:
-    bookmarks.save(tx, _scope(account_id), _CHECKED, _Time(until))
+    _CHECKED.save(tx, account_id, _Time(until))
     tx.execute(table.delete().where(table.c.account_id == account_id, table.c.watch_until < until))
-
-
-def _scope(account_id: str) -> str:
-    return f"order recipients {account_id}"

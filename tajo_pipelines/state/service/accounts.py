@@ -4,10 +4,7 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
-from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
-
-_BOOKMARK = "account"
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
 
 class AccountNotes(BaseModel, frozen=True):
@@ -21,17 +18,4 @@ class AccountNotes(BaseModel, frozen=True):
     """When a run last found such an order that nobody had warned it of."""
 
 
-def is_known(tx: Tx, account_id: str) -> bool:
-    return bookmarks.get(tx, _scope(account_id), _BOOKMARK, AccountNotes) is not None
-
-
-def get(tx: Tx, account_id: str) -> AccountNotes:
-    return bookmarks.get(tx, _scope(account_id), _BOOKMARK, AccountNotes) or AccountNotes()
-
-
-def change(tx: Tx, account_id: str, **changes: object) -> None:
-    bookmarks.save(tx, _scope(account_id), _BOOKMARK, get(tx, account_id).model_copy(update=changes))
-
-
-def _scope(account_id: str) -> str:
-    return f"account {account_id}"
+NOTES = Bookmark("account", AccountNotes, scope_prefix="account ")

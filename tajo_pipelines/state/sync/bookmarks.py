@@ -1,6 +1,7 @@
 """Small progress notes that let long work resume: the directory, an import, a sweep."""
 
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import sqlalchemy as sa
 from pydantic import BaseModel
@@ -8,6 +9,9 @@ from pydantic import BaseModel
 from tajo_pipelines.state.schema import Tx, metadata, upsert
 
 M = TypeVar("M", bound=BaseModel)
+
+STATE_DATABASE = "state database"
+"""The owner of the notes that belong to no sync."""
 
 table = sa.Table(
     "tajo_bookmarks",
@@ -18,15 +22,37 @@ table = sa.Table(
 )
 
 
-def get(tx: Tx, scope: str, name: str, model: type[M]) -> M | None:
-    saved = tx.scalar(sa.select(table.c.content).where(table.c.scope == scope, table.c.name == name))
-    return model.model_validate_json(saved) if saved else None
+@dataclass(frozen=True)
+class Bookmark(Generic[M]):
+    """One kind of note. Each owner, which is usually a sync, has at most one of each kind."""
+
+    name: str
+    model: type[M]
+    scope_prefix: str = ""
+    """Stored before an owner that is not a sync, such as an account id, to tell the two apart."""
+
+    def get(self, tx: Tx, owner: str) -> M | None:
+        saved = tx.scalar(sa.select(table.c.content).where(self._of(owner)))
+        return self.model.model_validate_json(saved) if saved else None
+
+    def get_or_default(self, tx: Tx, owner: str) -> M:
+        return self.get(tx, owner) or self.model()
+
+    def save(self, tx: Tx, owner: str, content: M) -> None:
+        scope = self.scope_prefix + owner
+        upsert(tx, table, [{"scope": scope, "name": self.name, "content": content.model_dump_json()}])
+
+    def change(self, tx: Tx, owner: str, **changes: object) -> M:
+        content = self.get_or_default(tx, owner).model_copy(update=changes)
+        self.save(tx, owner, content)
+        return content
+
+    def drop(self, tx: Tx, owner: str) -> None:
+        tx.execute(table.delete().where(self._of(owner)))
+
+    def _of(self, owner: str) -> sa.ColumnElement[bool]:
+        return (table.c.scope == self.scope_prefix + owner) & (table.c.name == self.name)
 
 
-def save(tx: Tx, scope: str, name: str, content: BaseModel) -> None:
-    upsert(tx, table, [{"scope": scope, "name": name, "content": content.model_dump_json()}])
-
-
-def drop(tx: Tx, scope: str, name: str | None = None) -> None:
-    statement = table.delete().where(table.c.scope == scope)
-    tx.execute(statement.where(table.c.name == name) if name else statement)
+def drop_all(tx: Tx, scope: str) -> None:
+    tx.execute(table.delete().where(table.c.scope == scope))

@@ -9,9 +9,8 @@ from datetime import datetime, timedelta
 from pydantic import BaseModel
 
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
-_BOOKMARK = "gap"
 # The manual asks for five minutes between stopping Tajo and starting it on a backup. This leaves a margin.
 _SHORTEST_RESTORE = timedelta(minutes=2)
 _LONGEST_TRUST = timedelta(days=1)
@@ -38,31 +37,24 @@ class Gap(BaseModel, frozen=True):
         return moment > max(self.in_use_since - _SHORTEST_RESTORE, now - _LONGEST_TRUST)
 
 
-def get(tx: Tx, sync: str) -> Gap:
-    return bookmarks.get(tx, sync, _BOOKMARK, Gap) or Gap()
-
-
-def change(tx: Tx, sync: str, **changes: object) -> Gap:
-    gap = get(tx, sync).model_copy(update=changes)
-    bookmarks.save(tx, sync, _BOOKMARK, gap)
-    return gap
+GAP = Bookmark("gap", Gap)
 
 
 def note_copy(tx: Tx, sync: str, taken_at: datetime) -> None:
-    change(tx, sync, since=get(tx, sync).since or taken_at, is_copy=True)
+    GAP.change(tx, sync, since=GAP.get_or_default(tx, sync).since or taken_at, is_copy=True)
 
 
 def note_run(tx: Tx, sync: str, now: datetime, shop_time: datetime, *, longest_pause: timedelta) -> Gap:
     """Record that a run begins. A longer pause than the given one opens a gap."""
-    gap = get(tx, sync)
+    gap = GAP.get_or_default(tx, sync)
     is_late = gap.active_at is not None and now - gap.active_at > longest_pause
     since = gap.since or (gap.active_at if is_late else None)
     is_unbroken = gap.active_at is not None and timedelta(0) <= now - gap.active_at < _SHORTEST_RESTORE
     times = {"active_at": now, "active_before_run": gap.active_at}
-    return change(
+    return GAP.change(
         tx, sync, since=since, in_use_since=(is_unbroken and gap.in_use_since) or shop_time, **times
     )
 
 
 def close(tx: Tx, sync: str) -> None:
-    change(tx, sync, since=None, is_copy=False, offset=0)
+    GAP.change(tx, sync, since=None, is_copy=False, offset=0)

@@ -74,7 +74,7 @@ class Importer:
     def plan(self, todo: Contacts) -> Plan | None:
         """The next thing to do by import. None if the records should go one by one."""
         with self._sync.db.read() as tx:
-            sent = open_import.get(tx, self._sync.name)
+            sent = open_import.NOTE.get(tx, self._sync.name)
         self._is_open = sent is not None
         if sent:
             # New changes go one by one meanwhile. The run that sent the import reads it back afterwards.
@@ -86,7 +86,7 @@ class Importer:
             answer = self._rewrite.read_back(todo) if sent.is_update else self._read_back(todo)
             self._polling_since, self._has_sent = None, False
             return Plan(
-                replace(answer, saves=[*answer.saves, partial(open_import.drop, sync_name=self._sync.name)])
+                replace(answer, saves=[*answer.saves, partial(open_import.NOTE.drop, owner=self._sync.name)])
             )
         if not self._rule.bulk.enabled or self._is_refused:
             return None
@@ -124,7 +124,7 @@ class Importer:
             return Answer(is_refused=True)
         self._has_sent = True
         started = sent.model_copy(update={"process_id": process_id})
-        return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
+        return Answer(saves=[lambda tx: open_import.NOTE.save(tx, self._sync.name, started)])
 
     def _rows(self, deliveries: Contacts) -> list[Row]:
         """The rows to import: contacts that neither Brevo nor state knows, so that none is imported twice."""
@@ -158,7 +158,7 @@ class Importer:
             if is_overtaken or self._is_any_withdrawn(tx, deliveries):
                 return False
             (contacts.replace_many if is_update else contacts.add)(tx, account_id, intents)
-            open_import.save(tx, name, sent)
+            open_import.NOTE.save(tx, name, sent)
             return True
 
         def undo(tx: Tx) -> None:
@@ -168,7 +168,7 @@ class Importer:
                 contacts.replace_many(tx, account_id, as_saved)
             else:
                 contacts.drop_unconfirmed(tx, account_id, intents)
-            open_import.drop(tx, name)
+            open_import.NOTE.drop(tx, name)
 
         list_ids = [self._rule.list_id] if is_update else rows[0][1].body["listIds"]
         request = (sent, list(map(_row, rows)), list_ids)

@@ -2,10 +2,7 @@
 
 from pydantic import BaseModel
 
-from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
-
-_BOOKMARK = "import trial"
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 
 
 class ImportTrial(BaseModel, frozen=True):
@@ -21,9 +18,4 @@ class ImportTrial(BaseModel, frozen=True):
         return self.keeps_blocks and (self.keeps_list_unsubscribes or has_none_to_lose)
 
 
-def get(tx: Tx, account_id: str) -> ImportTrial:
-    return bookmarks.get(tx, f"account {account_id}", _BOOKMARK, ImportTrial) or ImportTrial()
-
-
-def save(tx: Tx, account_id: str, trial: ImportTrial) -> None:
-    bookmarks.save(tx, f"account {account_id}", _BOOKMARK, trial)
+IMPORT_TRIAL = Bookmark("import trial", ImportTrial, scope_prefix="account ")

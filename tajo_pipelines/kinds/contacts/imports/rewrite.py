@@ -21,7 +21,7 @@ from tajo_pipelines.audience.plan.step import Step
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer
-from tajo_pipelines.kinds.contacts.imports import import_trial
+from tajo_pipelines.kinds.contacts.imports.import_trial import IMPORT_TRIAL
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts, directory
@@ -99,7 +99,7 @@ class Rewrite:
     def _is_allowed(self, most_calls: int) -> bool:
         account_id = self._connection.account_id
         with self._sync.db.read() as tx:
-            trial = import_trial.get(tx, account_id)
+            trial = IMPORT_TRIAL.get_or_default(tx, account_id)
         if not (trial.is_passed and self._directory.refresh(most_calls=most_calls)):
             return False
         # The account may have begun to use list unsubscribes since the trial.

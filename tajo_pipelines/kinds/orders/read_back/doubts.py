@@ -30,13 +30,11 @@ from tajo_pipelines.state.delivery import ledger, records
 from tajo_pipelines.state.delivery.ledger import Reservation
 from tajo_pipelines.state.delivery.records import OVERWRITTEN, Outcome, RecordState
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.runs import Lane
 
 LIVE, HISTORY = "send live", "send history"
 
-_BOOKMARK = "order search"
-_LOST_BOOKMARK = "orders taken for lost"
 _LOOK_FOR_LOST = timedelta(days=1)
 _SPARE_PAGES = 2
 _LOOK_EVERY = timedelta(minutes=5)
@@ -45,6 +43,10 @@ _LOOK_EVERY = timedelta(minutes=5)
 class Lost(BaseModel, frozen=True):
     keys: list[Reservation] = []
     search: Search | None = None
+
+
+_SEARCH = Bookmark("order search", Search)
+_LOST = Bookmark("orders taken for lost", Lost)
 
 
 class Doubts:
@@ -62,7 +64,7 @@ class Doubts:
         """The next step in finding out about these orders, or when there can be one."""
         with self._sync.db.read() as tx:
             keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
-            search = bookmarks.get(tx, self._sync.name, _BOOKMARK, Search)
+            search = _SEARCH.get(tx, self._sync.name)
             states = records.get_many(tx, self._scope, [key.record_id for key in keys])
         if settled := [id_ for id_ in record_ids if id_ not in states]:
             # Any remaining key is for the buyer's contact, which is looked up again anyway.
@@ -99,7 +101,7 @@ class Doubts:
                 keys = [key for key in keys if search or begun.began_at < key.reserved_at + _LOOK_FOR_LOST]
             if lost.keys:
                 rest = Lost(keys=keys, search=search if keys else None)
-                save = partial(bookmarks.save, scope=self._sync.name, name=_LOST_BOOKMARK, content=rest)
+                save = partial(_LOST.save, owner=self._sync.name, content=rest)
                 # Shopify's present version has to be compared with what Brevo turns out to hold.
                 yield Answer(learned=list(found.values()), read_again=list(found), saves=[save])
             if not (keys and search):
@@ -113,7 +115,7 @@ class Doubts:
         return Plan(Answer(dict.fromkeys(record_ids, put_off)))
 
     def _lost(self, tx: Tx) -> Lost:
-        return bookmarks.get(tx, self._sync.name, _LOST_BOOKMARK, Lost) or Lost()
+        return _LOST.get_or_default(tx, self._sync.name)
 
     def _next_page(
         self, search: Search | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
@@ -164,13 +166,13 @@ class Doubts:
         self._quick = None
         self._sought.update(left if rest is None else ())
         if (absent := self._overdue(left, search.began_at)) and rest:
-            return replace(answer, saves=[partial(bookmarks.save, scope=name, name=_BOOKMARK, content=rest)])
-        saves = [partial(self._note_lost, keys=absent), partial(bookmarks.drop, scope=name, name=_BOOKMARK)]
+            return replace(answer, saves=[partial(_SEARCH.save, owner=name, content=rest)])
+        saves = [partial(self._note_lost, keys=absent), partial(_SEARCH.drop, owner=name)]
         return replace(answer, lost_keys=[key.key for key in absent], saves=saves)
 
     def _note_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
         if keys:
-            bookmarks.save(tx, self._sync.name, _LOST_BOOKMARK, Lost(keys=[*self._lost(tx).keys, *keys]))
+            _LOST.save(tx, self._sync.name, Lost(keys=[*self._lost(tx).keys, *keys]))
 
 
 def _is_last_write(key: Reservation, state: RecordState | None) -> bool:

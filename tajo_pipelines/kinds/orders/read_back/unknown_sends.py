@@ -40,12 +40,12 @@ from tajo_pipelines.state.delivery import ledger, records
 from tajo_pipelines.state.delivery.records import OVERWRITTEN, Outcome, RecordState
 from tajo_pipelines.state.schema import Tx
 from tajo_pipelines.state.service import accounts
-from tajo_pipelines.state.sync import bookmarks, gaps
+from tajo_pipelines.state.sync import gaps
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.runs import Lane
 
 Orders = Sequence[Delivery[DesiredOrder]]
 Unknown = dict[str, tuple[StoredOrder, RecordState | None]]
-_BOOKMARK, _ALL_BOOKMARK = "unknown sends", "unknown sends of all time"
 _MARGIN = timedelta(minutes=1)
 # A search from a run's last write need not list that write.
 _JUST_AFTER = timedelta(seconds=1)
@@ -68,6 +68,10 @@ class Reading(BaseModel, frozen=True):
     """None once every entry since that time has been read."""
     is_a_surprise: bool = False
     """False after an adoption, when unknown entries are expected and no reason for a warning."""
+
+
+_READING = Bookmark("unknown sends", Reading)
+_READING_OF_ALL = Bookmark("unknown sends of all time", Reading)
 
 
 class UnknownSends:
@@ -117,7 +121,7 @@ class UnknownSends:
         times = {order.record_id: _earliest_unknown_version(order) for order in history}
         times |= {order.record_id: order.item.desired.created_at for order in live}
         with self._sync.db.read() as tx:
-            gap, (before, read) = gaps.get(tx, self._sync.name), self._progress(tx)
+            gap, (before, read) = gaps.GAP.get_or_default(tx, self._sync.name), self._progress(tx)
         if before:
             covered_since = read.since if read and read.offset is None else before
             if unsure := [o.record_id for o in orders if times[o.record_id] < covered_since]:
@@ -136,26 +140,26 @@ class UnknownSends:
 
     def _progress(self, tx: Tx) -> tuple[datetime | None, Reading | None]:
         """The time before which state may have forgotten orders, and the read-back for those in hand."""
-        before = accounts.get(tx, self._connection.account_id).unknown_sends_before
-        of_all = self._read_back(tx, _ALL_BOOKMARK, before)
-        return before, of_all if of_all and of_all.offset is None else self._read_back(tx, _BOOKMARK, before)
+        before = accounts.NOTES.get_or_default(tx, self._connection.account_id).unknown_sends_before
+        of_all = self._read_back(tx, _READING_OF_ALL, before)
+        return before, of_all if of_all and of_all.offset is None else self._read_back(tx, _READING, before)
 
-    def _read_back(self, tx: Tx, bookmark: str, before: datetime | None) -> Reading | None:
-        read = bookmarks.get(tx, self._sync.name, bookmark, Reading)
+    def _read_back(self, tx: Tx, bookmark: Bookmark[Reading], before: datetime | None) -> Reading | None:
+        read = bookmark.get(tx, self._sync.name)
         return read if read and read.before == before else None
 
     def _next_step(self) -> Answer | None:
         """Read the most urgent page. None if there is none, or the hourly allowance is used up."""
         with self._sync.db.read() as tx:
-            gap, (before, read) = gaps.get(tx, self._sync.name), self._progress(tx)
-            of_all = self._read_back(tx, _ALL_BOOKMARK, before)
+            gap, (before, read) = gaps.GAP.get_or_default(tx, self._sync.name), self._progress(tx)
+            of_all = self._read_back(tx, _READING_OF_ALL, before)
         if read and read.offset is not None:
             return self._next_page(read)
         if gap.since:
             return self._search_gap(gap.since, gap.offset)
         # If Brevo filters on an order's own time, only a read of everything shows a forgotten backfill.
         if before and self._reads_all and (of_all is None or of_all.offset is not None):
-            return self._next_page(of_all or Reading(before=before, since=NO_TIME), _ALL_BOOKMARK)
+            return self._next_page(of_all or Reading(before=before, since=NO_TIME), _READING_OF_ALL)
         return None
 
     def _search_gap(self, since: datetime, offset: int) -> Answer | None:
@@ -166,16 +170,20 @@ class UnknownSends:
             return self._found_behind(self._connection.brevo_time(), since)
         if len(page) < brevo.PAGE_SIZE:
             return Answer(saves=[partial(gaps.close, sync=self._sync.name)])
-        return Answer(saves=[partial(gaps.change, sync=self._sync.name, offset=offset + len(page))])
+        return Answer(saves=[partial(gaps.GAP.change, owner=self._sync.name, offset=offset + len(page))])
 
     def _fall_behind(self, tx: Tx, before: datetime, since: datetime | None) -> None:
         """Record that Brevo may hold unknown orders from before that time, and begin to read them back."""
         _, read = self._progress(tx)
-        starts = [self._by_brevo(at) - _MARGIN for at in (since, gaps.get(tx, self._sync.name).since) if at]
+        starts = [
+            self._by_brevo(at) - _MARGIN
+            for at in (since, gaps.GAP.get_or_default(tx, self._sync.name).since)
+            if at
+        ]
         starts += [read.since] if read and read.offset is not None else []
         read = Reading(before=before + _MARGIN, since=min(starts), is_a_surprise=True)
-        accounts.change(tx, self._connection.account_id, unknown_sends_before=read.before)
-        bookmarks.save(tx, self._sync.name, _BOOKMARK, read)
+        accounts.NOTES.change(tx, self._connection.account_id, unknown_sends_before=read.before)
+        _READING.save(tx, self._sync.name, read)
         gaps.close(tx, self._sync.name)
 
     def _by_brevo(self, at: datetime) -> datetime:
@@ -216,7 +224,7 @@ class UnknownSends:
         return Answer(saves=[partial(self._fall_behind, before=before, since=since), self._warn])
 
     def _warn(self, tx: Tx) -> None:
-        accounts.change(tx, self._connection.account_id, found_ahead_at=self._sync.clock.now())
+        accounts.NOTES.change(tx, self._connection.account_id, found_ahead_at=self._sync.clock.now())
 
     def _is_behind(
         self, times: Mapping[str, datetime], since: datetime, last_active: datetime | None, *, is_bulk: bool
@@ -250,7 +258,7 @@ class UnknownSends:
             return Plan(delay=Delay(unsure, until, IN_DOUBT))
         return Plan(Answer(dict.fromkeys(unsure, _PUT_OFF)))
 
-    def _next_page(self, read: Reading, bookmark: str = _BOOKMARK) -> Answer | None:
+    def _next_page(self, read: Reading, bookmark: Bookmark[Reading] = _READING) -> Answer | None:
         """What the read-back's next page shows. None while the hourly allowance is used up."""
         offset = read.offset or 0
         page = brevo.page_if_free(self._connection.brevo, read.since, offset, "asc")
@@ -261,7 +269,7 @@ class UnknownSends:
         rest = read.model_copy(
             update={"offset": offset + len(page) if len(page) == brevo.PAGE_SIZE else None}
         )
-        saves: list[SaveState] = [partial(bookmarks.save, scope=self._sync.name, name=bookmark, content=rest)]
+        saves: list[SaveState] = [partial(bookmark.save, owner=self._sync.name, content=rest)]
         return Answer(
             learned=[_as_sent(id_, *pair) for id_, pair in unknown.items()],
             read_again=[id_ for id_, pair in unknown.items() if _is_passed(*pair)],
