@@ -26,7 +26,7 @@ class Supervisor(Protocol):
     def wait(self, seconds: float) -> None: ...
 
 
-class Impatient:
+class CommandSupervisor:
     """Supervises calls that a person is waiting for."""
 
     def __init__(self, clock: Clock) -> None:

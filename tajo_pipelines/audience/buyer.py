@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from tajo_pipelines.audience.addresses import usable_address
-from tajo_pipelines.audience.consent import Consent, Stated
+from tajo_pipelines.audience.consent import Consent, StatedConsent
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
@@ -23,7 +23,7 @@ def buyer_of(
         customer.id if customer else "",
         usable_address((current.email_address if current else guest_email) or ""),
         consent,
-        stated={"email": Stated(consent, current.marketing_updated_at if current else None)},
+        stated={"email": StatedConsent(consent, current.marketing_updated_at if current else None)},
         customer_since=customer.created_at if customer else at,
         is_buyer=True,
     )

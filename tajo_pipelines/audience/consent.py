@@ -15,7 +15,7 @@ class Consent(StrEnum):
     ABSENT = "absent"
 
 
-class Stated(NamedTuple):
+class StatedConsent(NamedTuple):
     """One channel's consent in Shopify, and the date that Shopify gives for it."""
 
     consent: Consent
@@ -36,7 +36,7 @@ GRANTING = (Action.CREATE, Action.UPDATE, Action.LIFT)
 
 
 @dataclass(frozen=True)
-class Standing:
+class BrevoChannel:
     """What Brevo has, for one channel."""
 
     exists: bool
@@ -59,18 +59,18 @@ def consent_of(state: str | None, opt_in_level: str | None, *, require_double_op
     return Consent.WITHDRAWN if state == "UNSUBSCRIBED" else Consent.ABSENT
 
 
-def decide(consent: Consent, standing: Standing) -> Action:
+def decide(consent: Consent, in_brevo: BrevoChannel) -> Action:
     match consent:
-        case Consent.GIVEN if standing.is_barred:
+        case Consent.GIVEN if in_brevo.is_barred:
             return Action.REPORT
-        case Consent.GIVEN if not standing.exists:
+        case Consent.GIVEN if not in_brevo.exists:
             return Action.CREATE
         case Consent.GIVEN:
-            return Action.LIFT if standing.is_blocked else Action.UPDATE
-        case Consent.WITHDRAWN if standing.has_later_sign_up:
+            return Action.LIFT if in_brevo.is_blocked else Action.UPDATE
+        case Consent.WITHDRAWN if in_brevo.has_later_sign_up:
             return Action.SPARE
-        case Consent.WITHDRAWN if standing.exists:
+        case Consent.WITHDRAWN if in_brevo.exists:
             return Action.BLOCK
-        case Consent.ABSENT if standing.exists and standing.is_granted:
+        case Consent.ABSENT if in_brevo.exists and in_brevo.is_granted:
             return Action.BLOCK
     return Action.NOTHING

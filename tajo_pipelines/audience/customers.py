@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tajo_pipelines.audience.addresses import is_usable_address, mailbox, normal_address, spellings
-from tajo_pipelines.audience.consent import Channel, Consent, Stated, consent_of
+from tajo_pipelines.audience.consent import Channel, Consent, StatedConsent, consent_of
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.shopify import search
@@ -49,9 +49,9 @@ def consent_in(customer: Node, *, require_double_opt_in: bool, prefers_newest: b
         email.get("marketingState"), email.get("marketingOptInLevel"), require_double_opt_in=strict
     )
     by_sms = consent_of(sms.get("state"), sms.get("optInLevel"), require_double_opt_in=strict)
-    stated: dict[Channel, Stated] = {
-        "email": Stated(by_email, updated_at(email, "marketingUpdatedAt")),
-        "sms": Stated(by_sms, updated_at(sms)),
+    stated: dict[Channel, StatedConsent] = {
+        "email": StatedConsent(by_email, updated_at(email, "marketingUpdatedAt")),
+        "sms": StatedConsent(by_sms, updated_at(sms)),
     }
     note = MERELY_MISSING if by_email is Consent.GIVEN and not customer.get("defaultPhoneNumber") else None
     return DesiredContact(

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from tajo_pipelines.audience.consent import Channel, Consent, Stated
+from tajo_pipelines.audience.consent import Channel, Consent, StatedConsent
 from tajo_pipelines.shopify.ids import short_id
 
 Value = str | int | float | bool | list[str]
@@ -23,7 +23,7 @@ class DesiredContact:
     list_id: int | None = None
     note: str | None = None
     """Why it has no address, or goes without its number."""
-    stated: Mapping[Channel, Stated] = field(default_factory=dict)
+    stated: Mapping[Channel, StatedConsent] = field(default_factory=dict)
     """Consent as Shopify has it, before the rule is applied."""
     customer_since: datetime | None = None
     prefers_newest: bool = False

@@ -35,7 +35,7 @@ def weigh(connection: Connection, lease: HeldLease, list_ids: Collection[int], s
             list_removals.note_share(tx, account_id, list_id, since, lost / before)
 
 
-def standing(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
+def mass_removals(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
     """The removals that were part of a mass loss. Only subscribers who were last seen mailable count."""
     since, limit = sync.clock.now() - KEPT_FOR, sync.rule.sweep.max_removed_share
     lost = list_removals.lost_together(tx, account_id, list_ids(sync.kind, sync.terms), since, limit)

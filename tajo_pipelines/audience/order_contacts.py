@@ -18,7 +18,7 @@ from tajo_pipelines.audience.lookup.snapshots import snapshot_of
 from tajo_pipelines.audience.plan.step import FLAGS, blocked_by_us
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.models import Contact, StoredOrder
-from tajo_pipelines.brevo.order_search import MARGIN, Search
+from tajo_pipelines.brevo.order_search import MARGIN, OrderSearch
 from tajo_pipelines.brevo.replies import Forbidden, NotFound
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.writer import WriterContext
@@ -107,7 +107,7 @@ def _entries(
 ) -> tuple[list[StoredOrder], datetime] | None:
     """Brevo's entries for these orders, or None if they cannot be read in a few calls."""
     now, wanted = connection.brevo_time(), {(order.order_id, order.version) for order in orders}
-    search: Search | None = Search.since_sending(
+    search: OrderSearch | None = OrderSearch.since_sending(
         now, min(order.sent_at for order in orders), min(order.version for order in orders)
     )
     entries: list[StoredOrder] = []

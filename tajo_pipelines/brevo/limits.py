@@ -41,17 +41,17 @@ def is_believable(limit: float, bucket: Bucket) -> bool:
 
 
 @dataclass(frozen=True)
-class Stated:
+class StatedLimit:
     limit: float | None = None
     """In the bucket's own unit."""
     spent_for: float = 0
     """Seconds until a window that is used up opens again."""
 
 
-def stated_in(response: httpx.Response, bucket: Bucket) -> Stated:
+def stated_in(response: httpx.Response, bucket: Bucket) -> StatedLimit:
     limit, remaining, reset = (_header(response, name) for name in ("limit", "remaining", "reset"))
     if not limit:
-        return Stated()
+        return StatedLimit()
     is_hourly = bucket is ALLOWANCE
     window = 3_600 if is_hourly else _window(limit, bucket)
     # Brevo says that the reset is "typically" in seconds. In case it is not, never wait longer than the
@@ -60,8 +60,8 @@ def stated_in(response: httpx.Response, bucket: Bucket) -> Stated:
     if (is_hourly and _MAY_STATE_ANOTHER.search(response.request.url.path)) or not is_believable(
         limit, bucket
     ):
-        return Stated(None, spent_for)
-    return Stated(limit if is_hourly else limit / window, spent_for)
+        return StatedLimit(None, spent_for)
+    return StatedLimit(limit if is_hourly else limit / window, spent_for)
 
 
 def _window(limit: int, bucket: Bucket) -> int:

@@ -37,19 +37,19 @@ class Model(BaseModel):
             raise bad_reply(is_write=is_write, field=field) from None
 
 
-class Event(Model):
+class ContactEvent(Model):
     event_time: Time
 
 
 class Unsubscriptions(Model):
-    user_unsubscription: list[Event] = Field(default_factory=list)
-    admin_unsubscription: list[Event] = Field(default_factory=list)
+    user_unsubscription: list[ContactEvent] = Field(default_factory=list)
+    admin_unsubscription: list[ContactEvent] = Field(default_factory=list)
 
 
 class Statistics(Model):
     unsubscriptions: Unsubscriptions = Field(default_factory=Unsubscriptions)
-    complaints: list[Event] = Field(default_factory=list)
-    hard_bounces: list[Event] = Field(default_factory=list)
+    complaints: list[ContactEvent] = Field(default_factory=list)
+    hard_bounces: list[ContactEvent] = Field(default_factory=list)
 
 
 class Contact(Model):

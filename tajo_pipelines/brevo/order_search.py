@@ -1,4 +1,4 @@
-"""Searching Brevo's orders for entries that we sent.
+"""OrderSearching Brevo's orders for entries that we sent.
 
 Brevo cannot be asked for an order by id, so a search lists entries. It does not say which clock
 `modifiedSince` reads, so a search has two passes:
@@ -23,7 +23,7 @@ MARGIN = timedelta(minutes=1)
 _QUICK_MARGIN, _JUST_CHANGED = timedelta(seconds=5), timedelta(seconds=30)
 
 
-class Search(BaseModel, frozen=True):
+class OrderSearch(BaseModel, frozen=True):
     began_at: datetime
     sent_since: datetime
     changed_since: datetime
@@ -39,7 +39,7 @@ class Search(BaseModel, frozen=True):
     @classmethod
     def since_sending(
         cls, now: datetime, sent_at: datetime, version: datetime, most_entries: int | None = None
-    ) -> "Search":
+    ) -> "OrderSearch":
         """A new search. `sent_at` is by Brevo's clock."""
         changed_since, sent_since = version - timedelta(seconds=1), sent_at - MARGIN
         if most_entries:
@@ -58,7 +58,7 @@ class Search(BaseModel, frozen=True):
         """The next page, or None while the hourly allowance is used up."""
         return orders.page_if_free(client, self.since, self.offset, "asc", is_bulk=is_bulk)
 
-    def after(self, page: Sequence[StoredOrder]) -> "Search | None":
+    def after(self, page: Sequence[StoredOrder]) -> "OrderSearch | None":
         """The search after this page, or None at its end. Pure."""
         on_arrival = self.filters_on_arrival or any(entry.updated_at < self.since - MARGIN for entry in page)
         offset = self.offset + len(page)

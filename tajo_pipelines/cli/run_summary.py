@@ -36,7 +36,7 @@ def show_opt_outs(name: str, report: "Report", *, is_quiet_if_none: bool = False
 
 def _summary(run: "RunRecord") -> dict[str, object]:
     named = ("sync", "run_id", "lane", "status", "error_code", "error")
-    reported = {"read", "reasons", "calls", "withdrawals", "attempts", "witness", "is_caught_up"}
+    reported = {"read", "reasons", "calls", "withdrawals", "attempts", "count_check", "is_caught_up"}
     reported |= {"cursor_before", "cursor_after", "opt_outs_waiting", "opt_out_error", "missed"}
     summary = {name: getattr(run, name) for name in named} | run.report.model_dump(include=reported)
     return summary | {"outcomes": run.report.counts()}

@@ -37,7 +37,7 @@ def of_read(run: ActiveRun) -> Metadata:
     return {
         "lane": run.lane.value,
         "this run": f"Read {report.read:,}, of which {report.changed:,} were new or changed.",
-        "witness": report.witness or "none",
+        "witness": report.count_check or "none",
         "read to the end": report.is_read_whole,
         "Shopify calls": report.calls["shopify_reads"],
     }

@@ -10,7 +10,7 @@ from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
 from tajo_pipelines.brevo.replies import NoPermission
-from tajo_pipelines.calls import Impatient, Supervisor
+from tajo_pipelines.calls import CommandSupervisor, Supervisor
 from tajo_pipelines.engine import publication, windows
 from tajo_pipelines.engine.config import SyncConfig
 from tajo_pipelines.errors import Stop
@@ -36,7 +36,7 @@ class Connection:
     def __init__(self, sync: SyncConfig, supervisor: Supervisor | None = None) -> None:
         self.sync = sync
         self.is_of_a_run = supervisor is not None
-        self._supervisor = supervisor or Impatient(sync.clock)
+        self._supervisor = supervisor or CommandSupervisor(sync.clock)
         self._clients = ExitStack()
         self._shop: ShopFacts | None = None
         self._account_id: str | None = None

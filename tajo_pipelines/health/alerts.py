@@ -29,23 +29,23 @@ def note(sync: Sync, verdicts: Mapping[str, Verdict]) -> None:
     A condition and its alert are stored together, so a crash can lose neither.
     """
     with sync.db.write() as tx:
-        standing = open_alerts.standing(tx, sync.name)
+        raised = open_alerts.severities(tx, sync.name)
         for check, verdict in verdicts.items():
-            own = {name: severity for name, severity in standing.items() if _check_of(name) == check}
+            own = {name: severity for name, severity in raised.items() if _check_of(name) == check}
             if (news := _store(tx, sync, check, verdict, own)) and sync.host.alerts.url_env:
                 title = f"{news}: {sync.name}: {check}"
                 outbox.add(tx, _LEVELS[news], title, f"{sync.name}: {verdict.summary}")
 
 
-def _store(tx: Tx, sync: Sync, check: str, verdict: Verdict, standing: Mapping[str, str]) -> str | None:
+def _store(tx: Tx, sync: Sync, check: str, verdict: Verdict, raised: Mapping[str, str]) -> str | None:
     """Bring one check's conditions up to date. Returns the first word of its alert, if there is news."""
     current = f"{check}:{verdict.mistake_code}" if verdict.mistake_code else check
-    over = [name for name in standing if verdict.passed or name not in (check, current)]
+    over = [name for name in raised if verdict.passed or name not in (check, current)]
     has_ended = sum(open_alerts.end(tx, sync.name, name) for name in over)
     if verdict.passed:
         return "Cleared" if has_ended else None
     if verdict.is_alerting and (verdict.severity == "error" or sync.host.alerts.min_severity == "warning"):
-        if standing.get(current) == "warning" and verdict.severity == "error":
+        if raised.get(current) == "warning" and verdict.severity == "error":
             open_alerts.end(tx, sync.name, current)
         if open_alerts.begin(tx, sync.name, current, verdict.severity, sync.clock.now()):
             return verdict.severity.capitalize()
@@ -59,7 +59,7 @@ def _check_of(condition: str) -> str:
 def clear_all(tx: Tx, host: Host, sync_name: str, why: str) -> None:
     """Queue an all-clear for each alert of a sync that will not be judged again."""
     if host.alerts.url_env:
-        for check in sorted(set(map(_check_of, open_alerts.standing(tx, sync_name)))):
+        for check in sorted(set(map(_check_of, open_alerts.severities(tx, sync_name)))):
             outbox.add(tx, "success", f"Cleared: {sync_name}: {check}", f"{sync_name}: {why}")
 
 
@@ -76,7 +76,7 @@ def send(host: Host) -> int:
         return outbox.count(tx)
 
 
-def parsed(urls: str) -> tuple[list[Any], bool]:
+def parse_urls(urls: str) -> tuple[list[Any], bool]:
     """Apprise's servers for the URLs, and whether it understood every one."""
     import apprise  # slow to import, and rarely needed
 
@@ -94,7 +94,7 @@ def send_without_state(host: Host, url_env: str, title: str, body: str) -> bool:
 
 def _servers(host: Host, url_env: str) -> list[Any]:
     try:
-        return parsed(host.environment.secret(url_env, "alerts.url_env"))[0]
+        return parse_urls(host.environment.secret(url_env, "alerts.url_env"))[0]
     except BadInput as error:
         log.warning("%s", error)
         return []

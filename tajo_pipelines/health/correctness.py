@@ -22,16 +22,16 @@ def read_complete(facts: Facts) -> Verdict:
     if run is None:
         return Verdict(True, "A sound read", "Nothing has been read yet.")
     report = run.report
-    if report.witness is None:
+    if report.count_check is None:
         return Verdict(False, "A sound read", f"The last read failed. {run.error}", is_alerting=False)
-    expected = f"The {report.witness_expected:,} that Shopify counts"
-    if report.witness == "unreadable":
-        return Verdict(False, expected, f"{report.witness_seen:,} listed. {run.error}")
+    expected = f"The {report.count_expected:,} that Shopify counts"
+    if report.count_check == "unreadable":
+        return Verdict(False, expected, f"{report.count_seen:,} listed. {run.error}")
     if report.missed:
         return Verdict(False, "Nothing missed", report.missed, severity="warning")
     if not report.is_read_whole:
-        return Verdict(True, expected, f"{report.witness_seen:,} listed so far, before the budget or limit.")
-    return Verdict(True, expected, f"{report.witness_seen:,} listed: {report.witness}.")
+        return Verdict(True, expected, f"{report.count_seen:,} listed so far, before the budget or limit.")
+    return Verdict(True, expected, f"{report.count_seen:,} listed: {report.count_check}.")
 
 
 def counts_add_up(facts: Facts) -> Verdict:

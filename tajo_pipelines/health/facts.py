@@ -63,7 +63,7 @@ class Facts:
         """The last run that read, or failed to. It may still be delivering."""
         recent = runs.latest(self._tx, self.name, 2, statuses=(Status.RUNNING,))
         recent += [self.last_run] if self.last_run else []
-        ended = [run for run in recent if run.report.witness or run.status != Status.RUNNING]
+        ended = [run for run in recent if run.report.count_check or run.status != Status.RUNNING]
         return max(ended, key=lambda run: run.id, default=None)
 
     def scheduled_successes(self, limit: int) -> list[RunRecord]:
@@ -193,7 +193,8 @@ class Facts:
     @cached_property
     def lost_subscribers(self) -> set[str]:
         return {
-            removal.customer_id for removal in emptied_lists.standing(self._tx, self.sync, self._account_id)
+            removal.customer_id
+            for removal in emptied_lists.mass_removals(self._tx, self.sync, self._account_id)
         }
 
     def consent_changes(self, channel: str, since: datetime) -> Counter[tuple[str, str]]:

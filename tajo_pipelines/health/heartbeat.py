@@ -18,7 +18,7 @@ def ping_if_well(host: Host, sync_names: Iterable[str]) -> bool:
         return False
     with host.db.read() as tx:
         is_stuck = host.alerts.url_env and outbox.count(tx)
-        if is_stuck or any("error" in open_alerts.standing(tx, name).values() for name in sync_names):
+        if is_stuck or any("error" in open_alerts.severities(tx, name).values() for name in sync_names):
             return False
     url = host.environment.secret(variable, "alerts.heartbeat_url_env")
     try:

@@ -28,8 +28,10 @@ def webhooks_arriving(facts: Facts) -> Verdict:
         )
     ticks = facts.scheduled_successes(_RUNS_LOOKED_AT)
     # Count the runs that found unannounced changes: since the last webhook, or in a row while some arrive.
-    since_last = [tick for tick in ticks if tick.started_at > heard.last_at and tick.report.unannounced]
-    in_a_row = [tick for tick in ticks[:_RUNS_TO_WARN] if tick.report.unannounced]
+    since_last = [
+        tick for tick in ticks if tick.started_at > heard.last_at and tick.report.missed_by_webhooks
+    ]
+    in_a_row = [tick for tick in ticks[:_RUNS_TO_WARN] if tick.report.missed_by_webhooks]
     missed = max(since_last, in_a_row, key=len)
     if len(missed) < _RUNS_TO_WARN:
         return Verdict(

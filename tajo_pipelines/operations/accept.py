@@ -12,7 +12,7 @@ from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.health import watch
 from tajo_pipelines.runs.delivering import deliver_queued, for_a_person
 from tajo_pipelines.state.delivery import absences
-from tajo_pipelines.state.delivery.absences import Status
+from tajo_pipelines.state.delivery.absences import AbsenceStatus
 from tajo_pipelines.state.delivery.due import Cause
 from tajo_pipelines.state.sync import syncs
 
@@ -42,7 +42,7 @@ def accept(sync: Sync, is_alive: Liveness = lambda run_id: None, *, dry_run: boo
     with for_a_person(sync, "accept", is_alive) as run:
         with run.lease.write() as tx:
             fields = [held.field for held in found.held]
-            AbsenceGuard(sync, run.lease, run.scope).release(tx, fields, Status.ACCEPTED, None)
+            AbsenceGuard(sync, run.lease, run.scope).release(tx, fields, AbsenceStatus.ACCEPTED, None)
         deliver_queued(sync, run, [Cause.RELEASED], lambda done: sync.host.progress("Writing", done, None))
     found.outcomes = +run.report.outcomes
     watch.after_run(sync)

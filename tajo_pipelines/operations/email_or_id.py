@@ -15,7 +15,7 @@ _ORDER_NAME = re.compile(r"(?![0-9]+$)[\w#.-]{0,20}[0-9][\w#.-]{0,20}")
 
 
 @dataclass(frozen=True)
-class Address:
+class EmailAddress:
     text: str
 
 
@@ -24,14 +24,14 @@ class OrderName:
     text: str
 
 
-def parse(typed: str, type_name: str) -> Address | str:
+def parse(typed: str, type_name: str) -> EmailAddress | str:
     """An address in its normal form, or the global id of a record of this type. Pure.
 
     An id may be bare, global, or inside the URL of the record's page in Shopify's admin.
     """
     typed = typed.strip()
     if _ADDRESS.fullmatch(typed) and typed.isprintable():
-        return Address(normal_address(typed))
+        return EmailAddress(normal_address(typed))
     page = "checkouts" if type_name == "AbandonedCheckout" else f"{type_name.lower()}s"
     # A bare word is more likely a name than an id. So is the last word of a URL such as /customers/new.
     forms = (
@@ -50,7 +50,7 @@ def parse(typed: str, type_name: str) -> Address | str:
     )
 
 
-def parse_to_explain(typed: str, type_name: str) -> Address | OrderName | str:
+def parse_to_explain(typed: str, type_name: str) -> EmailAddress | OrderName | str:
     """Also takes an order's name, and an id as `tajo records` lists it for a variant, event or collection."""
     typed = typed.strip()
     listed = rf"gid://shopify/{type_name}/{SHORT_ID}#{SHORT_ID}"

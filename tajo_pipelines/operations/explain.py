@@ -49,14 +49,14 @@ def explain(sync: Sync, typed: str) -> Explanation:
         if isinstance(named, str):
             ids = [named]
         else:
-            ids = (explainer.ids_at if isinstance(named, email_or_id.Address) else explainer.ids_named)(
+            ids = (explainer.ids_at if isinstance(named, email_or_id.EmailAddress) else explainer.ids_named)(
                 named.text
             )
         stories = [explainer.about(record_id) for record_id in ids[:MOST_STORIES]]
         if not (isinstance(named, str) or ids):
             stories = [
                 explainer.about_nobody(named.text)
-                if isinstance(named, email_or_id.Address)
+                if isinstance(named, email_or_id.EmailAddress)
                 else explainer.about_unknown()
             ]
     is_held_up = lease.state == LeaseState.MANUAL_REVIEW

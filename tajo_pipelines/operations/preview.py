@@ -57,7 +57,7 @@ class Rejection(BaseModel):
     records: int
 
 
-class Estimate(BaseModel):
+class PublishTime(BaseModel):
     """Of the writes that follow a publish."""
 
     seconds: int
@@ -70,7 +70,7 @@ class Example(BaseModel):
     payload: dict[str, Any]
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     """What would become of one record. The address goes nowhere but to `tajo preview --csv`."""
 
     record_id: str
@@ -100,7 +100,7 @@ class Preview(BaseModel):
     """Why records cannot be mapped, the commonest first."""
     named: dict[str, list[str]]
     """By reason, the records that a person should look at one by one."""
-    estimate: Estimate | None = None
+    estimate: PublishTime | None = None
 
 
 def preview(
@@ -108,7 +108,7 @@ def preview(
     *,
     sample: int | None = SAMPLE_RECORDS,
     examples: int = 3,
-    on_row: Callable[[Row], object] = lambda row: None,
+    on_row: Callable[[CsvRow], object] = lambda row: None,
 ) -> Preview:
     """Examine the most recently changed records, or all of them when `sample` is None."""
     found, kind = _Tally(sync, examples), sync.kind
@@ -121,7 +121,7 @@ def preview(
         for node, item, ahead in _forecasts(sync, connection, sample):
             found.add(node, item, ahead)
             on_row(
-                Row(
+                CsvRow(
                     item.record_id,
                     kind.address_of(node) if isinstance(kind, AboutPeople) else None,
                     ahead.action,
@@ -185,7 +185,7 @@ def previewed_switch(tx: Tx, name: str) -> str | None:
     return saved.digest if saved else None
 
 
-def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -> Estimate | None:
+def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -> PublishTime | None:
     """A sample is scaled up to the shop."""
     writes: Counter[str] = Counter()
     for (action, _), count in found.actions.items():
@@ -198,7 +198,7 @@ def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -
     # A run stops at its budget, and the rest waits for the next.
     runs, rest = divmod(effort.seconds, sync.rule.budget.seconds)
     each = max(60 * sync.rule.interval_minutes, sync.rule.budget.seconds)
-    return Estimate(seconds=math.ceil(runs * each + rest), route=effort.route)
+    return PublishTime(seconds=math.ceil(runs * each + rest), route=effort.route)
 
 
 class _Tally:

@@ -54,7 +54,7 @@ class NothingPublished(Refused):
 
 
 @dataclass(frozen=True)
-class Options:
+class PublishOptions:
     digests: Collection[str] = ()
     """Accepts a preview that was made elsewhere, such as on a pull request."""
     is_named: bool = True
@@ -66,13 +66,13 @@ class Options:
 def publish(sync: Sync, is_alive: recovery.Liveness = lambda run_id: None, **options: Any) -> Published:
     """Let one sync's previewed rule run. It takes the fields of `Options`."""
     try:
-        return publish_together([sync], is_alive, Options(**options))[0]
+        return publish_together([sync], is_alive, PublishOptions(**options))[0]
     except NothingPublished as refusal:
         raise refusal.obstacles[sync.name] from None
 
 
 def publish_together(
-    chosen: Sequence[Sync], is_alive: recovery.Liveness, options: Options
+    chosen: Sequence[Sync], is_alive: recovery.Liveness, options: PublishOptions
 ) -> list[Published]:
     """Publish all of these syncs or none: check each, and then bind them in one transaction."""
     if not chosen:
@@ -120,7 +120,7 @@ def publish_together(
     return results
 
 
-def _check(sync: Sync, connection: Connection, options: Options) -> None:
+def _check(sync: Sync, connection: Connection, options: PublishOptions) -> None:
     connection.require_secrets()
     digest = sync.digest(connection)
     with sync.db.read() as tx:
@@ -140,7 +140,7 @@ def _switch_refused(sync: Sync) -> Refused:
     return Refused("other_account", cause, second_file.what_to_do(sync))
 
 
-def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Published:
+def _bind(tx: Tx, sync: Sync, connection: Connection, options: PublishOptions) -> Published:
     digest, shop_id, account_id = sync.digest(connection), connection.shop.id, connection.account_id
     lease, before = leases.lock(tx, sync.name), syncs.get(tx, sync.name)
     # Someone may have published it since it was checked.

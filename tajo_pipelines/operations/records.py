@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tajo_pipelines.engine import publication
-from tajo_pipelines.engine.report.story import Row
+from tajo_pipelines.engine.report.story import RecordRow
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
 from tajo_pipelines.rules.file import suggest
@@ -15,7 +15,7 @@ from tajo_pipelines.state.sync import syncs
 _KEPT = [outcome.value for outcome in Outcome if outcome is not Outcome.STALE]
 
 
-def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) -> Iterator[list[Row]]:
+def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) -> Iterator[list[RecordRow]]:
     """The sync's records, a page at a time.
 
     Each page is a read of its own, so a slow reader holds up no run.
@@ -27,13 +27,14 @@ def pages(sync: Sync, *, outcome: str | None = None, reason: str | None = None) 
     with sync.db.read() as tx:
         scope = publication.record_scope(syncs.get(tx, sync.name))
 
-    def after(record_id: str) -> list[Row]:
+    def after(record_id: str) -> list[RecordRow]:
         with sync.db.read() as tx:
             return [
-                Row.of(s) for s in records.page(tx, scope, after=record_id, outcome=outcome, reason=reason)
+                RecordRow.of(s)
+                for s in records.page(tx, scope, after=record_id, outcome=outcome, reason=reason)
             ]
 
-    def walk(page: list[Row]) -> Iterator[list[Row]]:
+    def walk(page: list[RecordRow]) -> Iterator[list[RecordRow]]:
         while page:
             yield page
             page = after(page[-1].record_id)

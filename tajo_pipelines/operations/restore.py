@@ -21,16 +21,15 @@ from tajo_pipelines.operations import records
 from tajo_pipelines.operations.retry import Retried, send_again
 from tajo_pipelines.runs.delivering import for_a_person
 from tajo_pipelines.state.people import contacts, list_removals
-from tajo_pipelines.state.people.list_removals import Cause, Removal
+from tajo_pipelines.state.people.list_removals import Removal, RemovalCause
 from tajo_pipelines.state.schema import slices
 from tajo_pipelines.state.sync import syncs
 
 _CANNOT_KNOW = {
-    Cause.DELETED.value: "A deleted contact forgets its block. Anyone who unsubscribed, "
-    "complained or bounced in "
-    "Brevo since the last sweep saw them would become mailable again. "
+    RemovalCause.DELETED: "A deleted contact forgets its block. Anyone who unsubscribed, "
+    "complained or bounced in Brevo since the last sweep saw them would become mailable again. "
     "So would anyone deleted on purpose that day.",
-    Cause.REMOVED.value: "Anyone who was taken off the list on purpose that day would be put back too.",
+    RemovalCause.REMOVED: "Anyone who was taken off the list on purpose that day would be put back too.",
     HELD_BACK: "Those who were held back may have been erased, or blocked and then deleted. "
     "Repeat each `tajo erase` first.",
 }
@@ -80,14 +79,14 @@ def restore(sync: Sync, is_alive: Liveness = lambda run_id: None) -> Restoration
 
 def _mass_loss(sync: Sync) -> list[Removal]:
     with sync.db.read() as tx:
-        return emptied_lists.standing(tx, sync, syncs.get(tx, sync.name).account_id or "")
+        return emptied_lists.mass_removals(tx, sync, syncs.get(tx, sync.name).account_id or "")
 
 
 def _allow(sync: Sync, run: ActiveRun, items: Sequence[Item[Any]], lost: Sequence[Removal]) -> None:
     """Take away what keeps these records out. If this run then dies, the schedule sends them."""
     ids = {item.record_id for item in items}
     removals = [removal for removal in lost if removal.customer_id in ids]
-    deleted = {removal.contact_id for removal in removals if removal.cause == Cause.DELETED}
+    deleted = {removal.contact_id for removal in removals if removal.cause == RemovalCause.DELETED}
     assert isinstance(sync.kind, AboutPeople)
     people = People.load(run.connect(), [sync.kind.person_of(item.desired) for item in items])
     states = people.states()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pydantic import BaseModel
 
 from tajo_pipelines.engine.ledger import amendments
-from tajo_pipelines.engine.report.story import Row
+from tajo_pipelines.engine.report.story import RecordRow
 from tajo_pipelines.engine.run.lifecycle import ActiveRun
 from tajo_pipelines.engine.run.recovery import Liveness
 from tajo_pipelines.engine.sync import Sync
@@ -26,7 +26,7 @@ class Retried(BaseModel):
     gone: int
     """No longer in Shopify. They stay rejected until a sweep has judged whether that is plausible."""
     still_rejected: int
-    examples: list[Row]
+    examples: list[RecordRow]
     """The first few that are still rejected."""
 
 

@@ -23,7 +23,7 @@ class LastRun(BaseModel):
     error: str | None
 
 
-class Finding(BaseModel):
+class CheckResult(BaseModel):
     check: str
     severity: str
     message: str
@@ -38,7 +38,7 @@ class SyncStatus(BaseModel):
     lease: str
     last_run: LastRun | None
     records: dict[str, int]
-    findings: list[Finding]
+    findings: list[CheckResult]
     needs_person: bool
     last_success_at: datetime | None
     oldest_opt_out_at: datetime | None
@@ -66,7 +66,9 @@ def status(sync: Sync) -> SyncStatus:
             lease=facts.lease.state,
             last_run=last_run,
             records=outcomes,
-            findings=[Finding(check=n, severity=v.severity, message=v.summary) for n, v in failed.items()],
+            findings=[
+                CheckResult(check=n, severity=v.severity, message=v.summary) for n, v in failed.items()
+            ],
             last_success_at=next((run.finished_at for run in facts.scheduled_successes(1)), None),
             oldest_opt_out_at=facts.opt_outs.oldest_at,
             needs_person=any(verdict.severity == "error" for verdict in failed.values()),

@@ -124,7 +124,7 @@ def _with_the_queue(sync: Sync, run: ActiveRun, scanned: StagedWork, staged: Sta
         run.lane is Lane.SCHEDULED,
         not summary.is_whole or summary.estimated_seconds > _SHORT_RUN_SECONDS,
     )
-    newest = NewestFirst(run, sync, run.report.witness_expected)
+    newest = NewestFirst(run, sync, run.report.count_expected)
     if not is_behind:
         queue.look_later()
 

@@ -58,7 +58,7 @@ class LastOrder(Model):
     processed_at: datetime
 
 
-class Statistics(Model):
+class CustomerStatistics(Model):
     rfm_group: str | None
 
 
@@ -82,7 +82,7 @@ class ShopifyCustomer(Model):
     default_address: Address | None
     last_order: LastOrder | None = None
     state: str | None = None
-    statistics: Statistics | None = None
+    statistics: CustomerStatistics | None = None
 
     @property
     def email(self) -> str | None:

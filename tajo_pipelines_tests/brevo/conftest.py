@@ -2,13 +2,13 @@ from contextlib import ExitStack
 
 import pytest
 
-from tajo_pipelines.calls import Impatient
+from tajo_pipelines.calls import CommandSupervisor
 from tajo_pipelines.engine.connection import Connection
 
 from ..world import CONTACTS
 
 
-class Patient(Impatient):
+class Patient(CommandSupervisor):
     def wait(self, seconds):
         self._clock.sleep(seconds)
 

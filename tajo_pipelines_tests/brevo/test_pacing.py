@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from tajo_pipelines.brevo import account, contacts, orders
-from tajo_pipelines.brevo.limits import ALLOWANCE, CONTACTS, Stated, stated_in
+from tajo_pipelines.brevo.limits import ALLOWANCE, CONTACTS, StatedLimit, stated_in
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.errors import Retry
 from tajo_pipelines.sandbox.faults import Status
@@ -58,13 +58,13 @@ def test_calls_go_at_the_plans_limit_and_are_never_throttled(world, brevo, windo
 @pytest.mark.parametrize(
     ("bucket", "limit", "remaining", "reset", "stated"),
     [
-        (CONTACTS, "20", "0", "1", Stated(20, 1)),
-        (CONTACTS, "10", "0", "900", Stated(10, 1)),  # a reset in milliseconds
-        (CONTACTS, "1200", "750", "45", Stated(20)),  # a window of a minute
-        (CONTACTS, "18000", "0", "45", Stated(5, 45)),
-        (CONTACTS, "2", "1", "1", Stated(2)),
-        (ALLOWANCE, "5000", "0", "1800000", Stated(5_000, 3_600)),
-        (orders.LIVE_ORDERS, "many", "-1", "", Stated()),
+        (CONTACTS, "20", "0", "1", StatedLimit(20, 1)),
+        (CONTACTS, "10", "0", "900", StatedLimit(10, 1)),  # a reset in milliseconds
+        (CONTACTS, "1200", "750", "45", StatedLimit(20)),  # a window of a minute
+        (CONTACTS, "18000", "0", "45", StatedLimit(5, 45)),
+        (CONTACTS, "2", "1", "1", StatedLimit(2)),
+        (ALLOWANCE, "5000", "0", "1800000", StatedLimit(5_000, 3_600)),
+        (orders.LIVE_ORDERS, "many", "-1", "", StatedLimit()),
     ],
 )
 def test_headers_are_read_without_knowing_their_window_or_unit(bucket, limit, remaining, reset, stated):

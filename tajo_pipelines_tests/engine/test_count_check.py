@@ -39,7 +39,7 @@ def test_a_blank_or_short_read_is_unreadable_on_the_first_run_and_loses_nothing(
     with pytest.raises(Unreadable, match=r"Shopify counts \d+"):
         world.tick(name)
 
-    assert last_run(world, name).report.witness == "unreadable"
+    assert last_run(world, name).report.count_check == "unreadable"
     assert cursor_of(world, name) == before
     world.sandbox.heal()
     tick_until_caught_up(world, name, at_most=3)
@@ -86,7 +86,7 @@ def test_a_read_that_is_whole_on_the_second_look_succeeds(each_world, fault):
     report = world.tick()
 
     assert (missing(world), repeated_writes(world)) == ([], [])
-    assert (report.witness, report.changed, report.outcomes.total()) == ("agreed", 20, report.read)
+    assert (report.count_check, report.changed, report.outcomes.total()) == ("agreed", 20, report.read)
 
 
 def test_a_gap_among_equal_timestamps_is_found_and_filled_when_the_scan_ends(each_world):
@@ -118,7 +118,7 @@ def test_a_refused_page_cursor_does_not_hide_a_gap_before_it(each_world):
 def test_an_empty_read_that_the_count_agrees_with_is_quiet(each_world, name):
     start_with_backlog(each_world, name, 2)
 
-    assert [each_world.tick(name).witness for _ in range(2)] == ["agreed", "quiet"]
+    assert [each_world.tick(name).count_check for _ in range(2)] == ["agreed", "quiet"]
 
 
 def test_records_that_are_deleted_or_leave_the_days_during_a_scan_are_no_contradiction(each_world):
@@ -134,7 +134,7 @@ def test_records_that_are_deleted_or_leave_the_days_during_a_scan_are_no_contrad
     once(world, lambda _: pages_read(world), leave)
     report = world.backfill(last=world.clock.ago(days=4).date())
 
-    assert (report.witness, report.read) == ("agreed", 7)
+    assert (report.count_check, report.read) == ("agreed", 7)
 
 
 @pytest.mark.parametrize("does_count_round", [True, False])

@@ -120,7 +120,7 @@ def test_a_filter_that_matches_whole_days_loses_nothing_and_counts_only_what_is_
     assert (missing(world), repeated_writes(world)) == ([], [])
     assert report.outcomes == {"delivered": 1}
     world.tick()
-    assert world.tick().witness == "quiet"
+    assert world.tick().count_check == "quiet"
 
 
 def test_a_record_edited_during_the_scan_is_written_once_in_its_latest_state(each_world):

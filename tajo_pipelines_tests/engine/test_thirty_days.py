@@ -82,7 +82,7 @@ def test_thirty_days_give_no_false_alarm_and_no_pause(world, per_interval, per_c
     verdicts = set()
     for _ in range(timedelta(days=30) // INTERVAL):
         trade.pass_an_interval()
-        verdicts |= {world.tick(name, after_minutes=0).witness for name in (CONTACTS, ORDERS)}
+        verdicts |= {world.tick(name, after_minutes=0).count_check for name in (CONTACTS, ORDERS)}
         world.sandbox.log.clear()
         for name in (CONTACTS, ORDERS):
             failed = {check for check, verdict in judge(world.sync(name)).items() if not verdict.passed}

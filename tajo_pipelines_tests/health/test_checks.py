@@ -73,7 +73,7 @@ def test_read_complete_shows_the_count_against_what_was_listed(world, ada):
 
 def test_counts_add_up_fails_when_a_run_loses_track_of_a_record(world, ada):
     run = world.hold(CONTACTS, "careless")
-    run.report.read, run.report.outcomes["delivered"], run.report.witness = 3, 2, "agreed"
+    run.report.read, run.report.outcomes["delivered"], run.report.count_check = 3, 2, "agreed"
     run.finish()
 
     assert failing(world)["counts_add_up"].actual == "2 outcomes for 3 records."

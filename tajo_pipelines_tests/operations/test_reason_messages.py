@@ -7,7 +7,7 @@ import pytest
 import tajo_pipelines
 from tajo_pipelines.engine.report.reason_messages import REASONS, message_for
 from tajo_pipelines.kinds.registry import KINDS
-from tajo_pipelines.state.people.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import RemovalCause
 
 PACKAGE = Path(tajo_pipelines.__file__).parent
 # Which argument of each call is a reason.
@@ -62,7 +62,7 @@ def test_no_message_is_missing_or_left_over():
     used = reasons_of("kinds/*/*.py", "audience/**/*.py", "events/*.py", "engine/*.py", "brevo/*.py") - {
         "new_buyer"
     }
-    assert used | set(Cause) == set(REASONS).union(*(kind.about.reasons for kind in KINDS.values()))
+    assert used | set(RemovalCause) == set(REASONS).union(*(kind.about.reasons for kind in KINDS.values()))
 
 
 def test_an_error_code_of_brevos_own_is_worded_as_a_refusal():

@@ -94,7 +94,7 @@ def test_a_change_to_a_hidden_order_does_not_make_the_read_unsound(started, coun
     old = place(world, at=world.clock.ago(days=70))
     world.shop.update_order(old, financial_status="REFUNDED")
 
-    assert world.tick(ORDERS).witness == "quiet"
+    assert world.tick(ORDERS).count_check == "quiet"
     new = place(world)
     world.tick(ORDERS)
     world.sweep(ORDERS)

@@ -60,7 +60,7 @@ def test_a_recorded_page_of_customers_promises_more(world, reader):
     assert (len(page.nodes), page.end_cursor, page.has_more) == (2, recorded["edges"][-1]["cursor"], True)
 
 
-def test_recorded_counts_are_read_as_the_witness(world, order_reader, catalog):
+def test_recorded_counts_are_read_for_the_count_check(world, order_reader, catalog):
     data = catalog["response"]["data"]
     counts = {"matching": data["exactTaggedCount"], "any": data["limitedTaggedCount"]}
     replay(world, catalog["response"], **counts, newest=data["recent"])

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup import block_ownership
-from tajo_pipelines.audience.lookup.observations import Lessons
+from tajo_pipelines.audience.lookup.observations import Observations
 from tajo_pipelines.audience.lookup.people import People, Snapshots, owned_by_customer
 from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts, snapshot_of
 from tajo_pipelines.brevo import contacts as brevo
@@ -20,7 +20,7 @@ from tajo_pipelines.errors import Rejected, Retry
 from tajo_pipelines.state.people import contacts
 from tajo_pipelines.state.people.contacts import ContactState
 from tajo_pipelines.state.people.directory import BrevoSnapshot
-from tajo_pipelines.state.people.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import RemovalCause
 from tajo_pipelines.state.schema import Tx, slices
 
 T = TypeVar("T")
@@ -34,25 +34,25 @@ _CLOCK_MARGIN = timedelta(hours=1)
 
 
 @dataclass
-class Found:
+class LookupResult:
     """One view for each customer that was asked about, and what was learned on the way."""
 
     account_id: str
     views: list[CustomerContacts] = field(default_factory=list)
     learned: list[ContactState] = field(default_factory=list)
-    lessons: Lessons = field(default_factory=Lessons)
+    observed: Observations = field(default_factory=Observations)
 
     @property
     def saves(self) -> list[SaveState]:
         """The changes to state. Make them before any write, because the views assume them."""
-        return [self._save] if self.learned or self.lessons else []
+        return [self._save] if self.learned or self.observed else []
 
     def _save(self, tx: Tx) -> None:
         # If another sync has changed the state meanwhile, keep its version. The next write looks the contact
         # up again.
         for state in self.learned:
             contacts.replace(tx, self.account_id, state)
-        self.lessons.save(tx, self.account_id)
+        self.observed.save(tx, self.account_id)
 
 
 class _FailedAt(Exception):
@@ -92,7 +92,7 @@ class ContactLookup:
         *,
         with_statistics: Collection[str] = (),
         record_ids: Sequence[Sequence[str]] = (),
-    ) -> Found:
+    ) -> LookupResult:
         """Look the customers up.
 
         The contacts of those in `with_statistics` are also searched for hidden opt-outs. If Brevo fails on
@@ -109,7 +109,7 @@ class ContactLookup:
             failure.error.record_ids = tuple(itertools.chain(*failed))
             raise failure.error from None
 
-    def _fetch(self, people: People, with_statistics: Collection[str]) -> Found:
+    def _fetch(self, people: People, with_statistics: Collection[str]) -> LookupResult:
         earlier, looked_at = people.states(), self._connection.brevo_time()
         seen = self._read_brevo(people, people.desired, earlier)
         # Load the state again. Another sync saves its intent before it writes, so this accounts for any write
@@ -132,13 +132,13 @@ class ContactLookup:
                     states[address], seen[address], is_undone = self._examine(state, seen[address])
                 if is_undone and state.customer_id:
                     hidden.add((state.customer_id, "email"))
-        found = Found(self._connection.account_id, lessons=people.lessons(stored, states, seen, now))
-        found.lessons.opt_outs |= hidden
+        found = LookupResult(self._connection.account_id, observed=people.observe(stored, states, seen, now))
+        found.observed.opt_outs |= hidden
         for address, state in states.items():
             if state != stored.get(address):
                 found.learned.append(state)
                 states[address] = state.model_copy(update={"revision": state.revision + 1})
-        found.views = people.knowing(found.lessons).views(states, seen, looked_at)
+        found.views = people.updated_with(found.observed).views(states, seen, looked_at)
         return found
 
     def _read_brevo(
@@ -162,7 +162,7 @@ class ContactLookup:
                 continue
             emails |= spellings
             # A list unsubscribe holds for as long as Brevo shows it, even on a contact at an earlier address.
-            left = (r for r in people.removals.get(id_, {}).values() if r.cause == Cause.UNSUBSCRIBED)
+            left = (r for r in people.removals.get(id_, {}).values() if r.cause == RemovalCause.UNSUBSCRIBED)
             for removal in left:
                 known.setdefault(removal.contact_id, "")
             known |= {state.contact_id: state.address for state in (own, *here) if state and state.contact_id}

@@ -11,7 +11,7 @@ from tajo_pipelines.audience.lookup.snapshots import AddressState, list_mark
 from tajo_pipelines.state.people import list_removals, outside_blocks
 from tajo_pipelines.state.people.contacts import Block, ContactState
 from tajo_pipelines.state.people.directory import BrevoSnapshot
-from tajo_pipelines.state.people.list_removals import Cause, Removal
+from tajo_pipelines.state.people.list_removals import Removal, RemovalCause
 from tajo_pipelines.state.schema import Tx
 
 Removals = Mapping[str, Mapping[int, Removal]]
@@ -19,7 +19,7 @@ Removals = Mapping[str, Mapping[int, Removal]]
 
 
 @dataclass
-class Lessons:
+class Observations:
     opt_outs: set[tuple[str, str]] = field(default_factory=set)
     """Each is a customer and a channel."""
     ended_opt_outs: set[tuple[str, str]] = field(default_factory=set)
@@ -36,16 +36,16 @@ class Lessons:
         list_removals.save(tx, account_id, self.removals.values())
 
 
-def lessons_from(
+def observations_from(
     stored: Mapping[str, ContactState],
     states: Mapping[str, ContactState],
     seen: Mapping[str, BrevoSnapshot],
     asked: Collection[str],
     known: Removals,
     now: datetime,
-) -> Lessons:
+) -> Observations:
     """Compare the states before and after a look at the contacts of the `asked` customers. Pure."""
-    lessons = Lessons()
+    observed = Observations()
     before = {state.contact_id: state for state in stored.values() if state.contact_id and state.customer_id}
     by_id = {snapshot.contact_id: snapshot for snapshot in seen.values()}
     for address, state in states.items():
@@ -53,31 +53,31 @@ def lessons_from(
             continue
         place, earlier = AddressState(state, seen.get(address)), before.get(state.contact_id or 0, state)
         foreign = place.foreign_channels()
-        lessons.opt_outs |= {(state.customer_id, channel) for channel in foreign - state.inherited}
+        observed.opt_outs |= {(state.customer_id, channel) for channel in foreign - state.inherited}
         if state.is_recreated and state.contact_id not in before:
             # The deleted contact took its blocks with it, so it must be treated as having had one.
-            lessons.opt_outs.add((state.customer_id, "email"))
-        lessons.ended_opt_outs |= {
+            observed.opt_outs.add((state.customer_id, "email"))
+        observed.ended_opt_outs |= {
             (state.customer_id, channel) for channel in AddressState(earlier).foreign_channels() - foreign
         }
         removals = known.get(state.customer_id, {})
         for list_id, cause in _gone_from(place, earlier, is_asked=state.customer_id in asked).items():
             removal = Removal(state.customer_id, list_id, cause.value, state.contact_id or 0, now)
             if _is_news(removal, removals.get(list_id)):
-                lessons.removals[state.customer_id, list_id] = removal
-        lessons.ended_removals += [
+                observed.removals[state.customer_id, list_id] = removal
+        observed.ended_removals += [
             r for r in removals.values() if _is_over(r, place, by_id.get(r.contact_id))
         ]
-    return lessons
+    return observed
 
 
-def _gone_from(place: AddressState, earlier: ContactState, *, is_asked: bool) -> dict[int, Cause]:
+def _gone_from(place: AddressState, earlier: ContactState, *, is_asked: bool) -> dict[int, RemovalCause]:
     if place.snapshot is None:
         was_mailable = is_asked and place.is_deleted and place.state.email.block is Block.NONE
-        return dict.fromkeys(earlier.member_of if was_mailable else (), Cause.DELETED)
+        return dict.fromkeys(earlier.member_of if was_mailable else (), RemovalCause.DELETED)
     left = [id_ for id_ in place.snapshot.left_list_ids if list_mark(id_) not in place.state.inherited]
     removed = earlier.member_of - place.list_ids - place.snapshot.left_list_ids
-    return dict.fromkeys(removed, Cause.REMOVED) | dict.fromkeys(left, Cause.UNSUBSCRIBED)
+    return dict.fromkeys(removed, RemovalCause.REMOVED) | dict.fromkeys(left, RemovalCause.UNSUBSCRIBED)
 
 
 def _is_news(removal: Removal, known: Removal | None) -> bool:
@@ -85,16 +85,16 @@ def _is_news(removal: Removal, known: Removal | None) -> bool:
 
     Every look-up shows a deletion or a list unsubscribe again, but only the first shows a removal by hand.
     """
-    if known is None or removal.cause == Cause.UNSUBSCRIBED != known.cause:
+    if known is None or removal.cause == RemovalCause.UNSUBSCRIBED != known.cause:
         return True
-    return known.cause != Cause.UNSUBSCRIBED and (
-        removal.cause == Cause.REMOVED or known.cause != removal.cause
+    return known.cause != RemovalCause.UNSUBSCRIBED and (
+        removal.cause == RemovalCause.REMOVED or known.cause != removal.cause
     )
 
 
 def _is_over(removal: Removal, own: AddressState, source: BrevoSnapshot | None) -> bool:
-    if removal.cause == Cause.UNSUBSCRIBED:
+    if removal.cause == RemovalCause.UNSUBSCRIBED:
         return source is not None and removal.list_id not in source.left_list_ids
-    if removal.cause == Cause.DELETED:
+    if removal.cause == RemovalCause.DELETED:
         return own.snapshot is not None
     return removal.list_id in own.list_ids

@@ -8,7 +8,7 @@ from tajo_pipelines.audience import consent_history
 from tajo_pipelines.audience.addresses import spellings
 from tajo_pipelines.audience.consent import Channel, Consent
 from tajo_pipelines.audience.desired import DesiredContact
-from tajo_pipelines.audience.lookup.observations import Lessons, Removals, lessons_from
+from tajo_pipelines.audience.lookup.observations import Observations, Removals, observations_from
 from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.state.database import Database
@@ -66,15 +66,11 @@ class People:
         ]
         with db.read() as tx:
             erased = tombstones.get_many(tx, [mark for some in marks for mark in some])
-            account, histories = (
-                accounts.NOTES.get_or_default(tx, account_id),
-                consents.get_many(tx, account_id, ids),
-            )
-            opted_out, withdrawn_at, removals = (
-                outside_blocks.channels(tx, account_id, ids),
-                seen_opt_outs.times(tx, account_id, ids),
-                list_removals.of_customers(tx, account_id, ids),
-            )
+            account = accounts.NOTES.get_or_default(tx, account_id)
+            histories = consents.get_many(tx, account_id, ids)
+            opted_out = outside_blocks.channels(tx, account_id, ids)
+            withdrawn_at = seen_opt_outs.times(tx, account_id, ids)
+            removals = list_removals.of_customers(tx, account_id, ids)
         theirs = [[erased[mark] for mark in some if mark in erased] for some in marks]
         left = [p.as_erased() if _is_erased(found) else p for p, found in zip(desired, theirs, strict=True)]
         # If no run has recorded this change yet, as in a preview, count it as seen now.
@@ -114,25 +110,25 @@ class People:
             found += contacts.at_addresses(tx, self.account_id, others)
         return {state.address: state for state in found}
 
-    def lessons(self, stored: States, states: States, seen: Snapshots, now: datetime) -> Lessons:
+    def observe(self, stored: States, states: States, seen: Snapshots, now: datetime) -> Observations:
         """What is new in a look that changed the `stored` states to `states`."""
         asked = {person.customer_id for person in self.desired}
-        lessons = lessons_from(stored, states, seen, asked, self.removals, now)
-        lessons.opt_outs = {(id_, c) for id_, c in lessons.opt_outs if c not in self.opted_out.get(id_, ())}
-        return lessons
+        observed = observations_from(stored, states, seen, asked, self.removals, now)
+        observed.opt_outs = {(id_, c) for id_, c in observed.opt_outs if c not in self.opted_out.get(id_, ())}
+        return observed
 
-    def knowing(self, lessons: Lessons) -> "People":
-        if not lessons:
+    def updated_with(self, observed: Observations) -> "People":
+        if not observed:
             return self
         opted_out = {id_: set(channels) for id_, channels in self.opted_out.items()}
         removals = {id_: dict(by_list) for id_, by_list in self.removals.items()}
-        for id_, channel in lessons.ended_opt_outs:
+        for id_, channel in observed.ended_opt_outs:
             opted_out.get(id_, set()).discard(channel)
-        for id_, channel in lessons.opt_outs:
+        for id_, channel in observed.opt_outs:
             opted_out.setdefault(id_, set()).add(channel)
-        for removal in lessons.ended_removals:
+        for removal in observed.ended_removals:
             del removals[removal.customer_id][removal.list_id]
-        for (id_, list_id), removal in lessons.removals.items():
+        for (id_, list_id), removal in observed.removals.items():
             removals.setdefault(id_, {})[list_id] = removal
         return replace(self, opted_out=opted_out, removals=removals)
 

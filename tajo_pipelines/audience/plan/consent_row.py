@@ -2,10 +2,10 @@
 
 from datetime import datetime
 
-from tajo_pipelines.audience.consent import CHANNELS, Action, Channel, Consent, Standing, decide
+from tajo_pipelines.audience.consent import CHANNELS, Action, BrevoChannel, Channel, Consent, decide
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerContacts
-from tajo_pipelines.state.people.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import RemovalCause
 
 HELD_BACK = "held_back"
 
@@ -16,7 +16,7 @@ def actions_at(place: AddressState, desired: DesiredContact, view: CustomerConta
     answers_for_number = is_theirs or place.state.is_released
     actions = {}
     for channel in CHANNELS:
-        standing = Standing(
+        in_brevo = BrevoChannel(
             exists=place.snapshot is not None,
             is_blocked=place.is_blocked(channel),
             is_barred=bar(place, desired, view, channel) is not None,
@@ -25,7 +25,7 @@ def actions_at(place: AddressState, desired: DesiredContact, view: CustomerConta
             has_later_sign_up=desired.prefers_newest and _has_later_sign_up(place, desired, view, channel),
         )
         consent = desired.consent(channel)
-        actions[channel] = decide(consent, standing) if consent else Action.NOTHING
+        actions[channel] = decide(consent, in_brevo) if consent else Action.NOTHING
         if desired.is_excluded and not _is_allowed_if_excluded(actions[channel], place, desired, channel):
             actions[channel] = Action.NOTHING
     return actions
@@ -63,7 +63,7 @@ def takes_over(place: AddressState, desired: DesiredContact) -> bool:
 def bar(place: AddressState, desired: DesiredContact, view: CustomerContacts, channel: Channel) -> str | None:
     """The reason why consent in Shopify is not enough to make this channel reachable, if there is one."""
     if any(other.is_deleted for other in view.places) and not (view.here and view.here.snapshot):
-        return Cause.DELETED.value
+        return RemovalCause.DELETED.value
     if channel in view.opted_out or any(channel in other.foreign_channels() for other in view.places):
         return "recreated_by_import" if place.state.is_recreated else "subscribed_but_blocked"
     erased_at = view.blocked_when_erased.get(channel)
@@ -89,14 +89,14 @@ def kept_off(place: AddressState, desired: DesiredContact, view: CustomerContact
     kept = {
         list_id: removal.cause
         for list_id, removal in view.removals.items()
-        if removal.cause == Cause.UNSUBSCRIBED
+        if removal.cause == RemovalCause.UNSUBSCRIBED
         or (
-            removal.cause == Cause.REMOVED
+            removal.cause == RemovalCause.REMOVED
             and not _has_answered_since(desired, view, "email", removal.noticed_at)
         )
     }
     for snapshot in filter(None, (other.snapshot for other in (place, *view.twins))):
-        kept |= dict.fromkeys(snapshot.left_list_ids, Cause.UNSUBSCRIBED.value)
+        kept |= dict.fromkeys(snapshot.left_list_ids, RemovalCause.UNSUBSCRIBED.value)
     return {list_id: kept[list_id] for list_id in desired.list_ids - place.list_ids if list_id in kept}
 
 

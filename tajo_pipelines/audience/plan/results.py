@@ -8,7 +8,7 @@ from tajo_pipelines.audience.lookup.snapshots import AddressState, CustomerConta
 from tajo_pipelines.audience.plan.consent_row import bar, kept_off
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.state.delivery.records import Outcome
-from tajo_pipelines.state.people.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import RemovalCause
 
 SPARED = "signed_up_in_brevo"
 _REASONS = {
@@ -41,8 +41,8 @@ def result_of(
     spared = SPARED if Action.SPARE in (email, sms) else None
     note: str | None
     if sms is Action.REPORT:
-        is_deleted = bar(place, desired, view, "sms") == Cause.DELETED
-        note = off_list or (Cause.DELETED.value if is_deleted else "sms_blocked")
+        is_deleted = bar(place, desired, view, "sms") == RemovalCause.DELETED
+        note = off_list or (RemovalCause.DELETED.value if is_deleted else "sms_blocked")
     else:
         note = desired.note or spared or off_list
     reason = note or ("blocked" if email is Action.BLOCK else written and _REASONS[written])

@@ -11,7 +11,7 @@ from tajo_pipelines.errors import BadInput
 from tajo_pipelines.words import counted
 
 if TYPE_CHECKING:
-    from tajo_pipelines.engine.report.story import Row
+    from tajo_pipelines.engine.report.story import RecordRow
 
 
 def command(
@@ -26,7 +26,7 @@ def command(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV that is safe in a spreadsheet.")] = False,
 ) -> None:
     """List what became of each record, by outcome and reason."""
-    from tajo_pipelines.engine.report.story import Row
+    from tajo_pipelines.engine.report.story import RecordRow
     from tajo_pipelines.operations import records
 
     if as_json and as_csv:
@@ -37,22 +37,24 @@ def command(
         if as_json:
             _print_json(pages)
         elif as_csv:
-            _print_csv(list(Row.model_fields), pages)
+            _print_csv(list(RecordRow.model_fields), pages)
         else:
             _print_tables(pages, records.tally(sync), name)
 
 
-def show_rows(rows: list["Row"]) -> None:
+def show_rows(rows: list["RecordRow"]) -> None:
     columns = ("Record", "Outcome", "Reason", "Detail", "Changed in Shopify", "Written to Brevo")
     show_table(columns, map(_cells, rows))
 
 
-def _cells(row: "Row") -> list[str]:
+def _cells(row: "RecordRow") -> list[str]:
     times = [stamp(at) if at else "" for at in (row.updated_at, row.written_at)]
     return [row.record_id, row.outcome, row.reason or "", row.detail or "", *times]
 
 
-def _print_tables(pages: Iterator[list["Row"]], tally: dict[tuple[str, str | None], int], name: str) -> None:
+def _print_tables(
+    pages: Iterator[list["RecordRow"]], tally: dict[tuple[str, str | None], int], name: str
+) -> None:
     listed = 0
     for page in pages:
         show_rows(page)
@@ -65,14 +67,14 @@ def _print_tables(pages: Iterator[list["Row"]], tally: dict[tuple[str, str | Non
     return say(f"`tajo explain {name} ID` says more about one.")
 
 
-def _print_json(pages: Iterator[list["Row"]]) -> None:
+def _print_json(pages: Iterator[list["RecordRow"]]) -> None:
     sys.stdout.write("[")
     for number, page in enumerate(pages):
         sys.stdout.write("," * bool(number) + ",".join(f"\n  {row.model_dump_json()}" for row in page))
     sys.stdout.write("\n]\n")
 
 
-def _print_csv(columns: list[str], pages: Iterator[list["Row"]]) -> None:
+def _print_csv(columns: list[str], pages: Iterator[list["RecordRow"]]) -> None:
     show_csv_row(columns)
     for page in pages:
         for row in page:

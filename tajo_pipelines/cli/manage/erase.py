@@ -27,18 +27,18 @@ def command(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show what would go, and change nothing.")
     ] = False,
-    undo: Annotated[bool, typer.Option("--undo", help="Let an erased person be synced again.")] = False,
+    is_undo: Annotated[bool, typer.Option("--undo", help="Let an erased person be synced again.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """Delete a person in Brevo, and keep every sync from bringing them back."""
-    from tajo_pipelines.operations.erase import undo as erase_undo
     from tajo_pipelines.operations.erase.erasure import erase
     from tajo_pipelines.operations.erase.person import find
+    from tajo_pipelines.operations.erase.undo import undo
 
     with open_project() as project:
         person = find(project.with_missing().values(), typed, shop)
-        if undo:
-            undone = erase_undo.undo(person, liveness(project), dry_run=dry_run)
+        if is_undo:
+            undone = undo(person, liveness(project), dry_run=dry_run)
             return (show_json if as_json else _show_undone)(undone)
         if not (yes or dry_run) and sys.stdin.isatty() and not typer.confirm(_question(person), err=True):
             raise Refused("declined", "Nothing was erased.")

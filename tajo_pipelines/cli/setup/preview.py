@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from tajo_pipelines.operations.preview import Change, Preview
 
 
-class Action(StrEnum):
+class ActionFilter(StrEnum):
     CREATE = auto()
     UPDATE = auto()
     BLOCK = auto()
@@ -43,7 +43,8 @@ def command(
         bool, typer.Option("--csv", help="Print a row for each record, with its address, action and reason.")
     ] = False,
     action: Annotated[
-        Action | None, typer.Option(case_sensitive=False, help="With --csv: only the rows with this action.")
+        ActionFilter | None,
+        typer.Option(case_sensitive=False, help="With --csv: only the rows with this action."),
     ] = None,
 ) -> None:
     """Show what a rule would write, block and refuse. Writes nothing to Brevo."""
@@ -75,19 +76,19 @@ def command(
     return None
 
 
-def _print_csv(name: str, action: Action | None, *, full: bool) -> None:
-    from tajo_pipelines.operations.preview import SAMPLE_RECORDS, Row, preview
+def _print_csv(name: str, action: ActionFilter | None, *, full: bool) -> None:
+    from tajo_pipelines.operations.preview import SAMPLE_RECORDS, CsvRow, preview
 
     # Nothing is printed until all is examined, so that a failure leaves no file that looks whole.
-    rows: list[Row] = []
+    rows: list[CsvRow] = []
 
-    def keep(row: Row) -> None:
+    def keep(row: CsvRow) -> None:
         if action in (None, row.action):
             rows.append(row)
 
     with open_project(any_file=True) as project:
         result = preview(project.sync(name), sample=None if full else SAMPLE_RECORDS, examples=0, on_row=keep)
-    for row in (Row._fields, *rows):
+    for row in (CsvRow._fields, *rows):
         show_csv_row(row)
     if result.is_sample:
         warn(
@@ -135,7 +136,7 @@ def _show(result: "Preview") -> None:
         show_table(("Condition", "Match"), result.conditions.items())
     for rejection in result.rejections:
         say(f"Rejected: {rejection.records:,}. {rejection.detail}", "red")
-    if any(count.action == Action.BLOCK for count in result.counts):
+    if any(count.action == ActionFilter.BLOCK for count in result.counts):
         say(f"To see who would be blocked, run `tajo preview {result.sync} --full --csv --action block`.")
     for reason, record_ids in result.named.items():
         say(f"\n{reason}: {', '.join(map(short_id, record_ids))}")

@@ -30,9 +30,9 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Let the previewed rules run, all or none. Naming a paused sync resumes it; --all never does."""
-    from tajo_pipelines.operations.publish import NothingPublished, Options, publish_together
+    from tajo_pipelines.operations.publish import NothingPublished, PublishOptions, publish_together
 
-    options = Options(digests or (), is_named=not every, adopt=adopt, switch_account=switch_account)
+    options = PublishOptions(digests or (), is_named=not every, adopt=adopt, switch_account=switch_account)
     with open_project(any_file=True) as project:
         syncs = chosen(project, names, every=every)
         try:

@@ -16,7 +16,7 @@ from tajo_pipelines.engine.items import Delivery
 from tajo_pipelines.engine.run.lease import HeldLease
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.state.delivery import absences, due, records
-from tajo_pipelines.state.delivery.absences import Absence, Status
+from tajo_pipelines.state.delivery.absences import Absence, AbsenceStatus
 from tajo_pipelines.state.delivery.due import Cause, Priority
 from tajo_pipelines.state.delivery.records import Outcome, RecordScope
 from tajo_pipelines.state.schema import Tx
@@ -79,7 +79,7 @@ class AbsenceGuard:
                 found = self._judge_at_once(tx, found)
         held = defaultdict(set)
         for absence in found:
-            if absence.status == Status.HELD:
+            if absence.status == AbsenceStatus.HELD:
                 held[absence.record_id].add(absence.field)
         return {record_id: frozenset(fields) for record_id, fields in held.items()}
 
@@ -88,9 +88,11 @@ class AbsenceGuard:
         if absences.exist(tx, self._scope):
             self._prune(tx)
             fields = absences.tally(tx, self._scope).keys() - self._too_many(tx)
-            self.release(tx, fields, Status.ALLOWED, None if long_read is None else ("", long_read))
+            self.release(tx, fields, AbsenceStatus.ALLOWED, None if long_read is None else ("", long_read))
 
-    def release(self, tx: Tx, fields: Collection[str], status: Status, reads: Collection[str] | None) -> None:
+    def release(
+        self, tx: Tx, fields: Collection[str], status: AbsenceStatus, reads: Collection[str] | None
+    ) -> None:
         """Let the held absences of these fields through, and queue their records."""
         whole_ids = absences.release(tx, self._scope, fields, status, reads)
         now = self._sync.clock.now()
@@ -102,8 +104,8 @@ class AbsenceGuard:
     def _judge_at_once(self, tx: Tx, found: Sequence[Absence]) -> list[Absence]:
         too_many = self._too_many(tx)
         judged = [
-            absence._replace(status=Status.ALLOWED, is_delivered=True)
-            if absence.status == Status.HELD and absence.field not in too_many
+            absence._replace(status=AbsenceStatus.ALLOWED, is_delivered=True)
+            if absence.status == AbsenceStatus.HELD and absence.field not in too_many
             else absence
             for absence in found
         ]
@@ -127,13 +129,13 @@ def _absences_in(
     deliveries: Collection[Delivery[Any]], known: Sequence[Absence], long_read: str, now: datetime
 ) -> list[Absence]:
     """Each is held, unless the same field of the same Shopify record was let through before. Pure."""
-    passed = {(a.whole_id, a.field): a for a in known if a.status != Status.HELD}
+    passed = {(a.whole_id, a.field): a for a in known if a.status != AbsenceStatus.HELD}
     found = []
     for delivery in deliveries:
         if delivery.item.missing and delivery.state and not delivery.result:
             id_ = delivery.record_id
             for field in sorted(delivery.item.missing & delivery.state.field_names):
                 earlier = passed.get((whole_of(id_), field))
-                new = Absence(whole_of(id_), id_, field, Status.HELD, long_read, now)
+                new = Absence(whole_of(id_), id_, field, AbsenceStatus.HELD, long_read, now)
                 found.append(earlier._replace(record_id=id_) if earlier else new)
     return found

@@ -53,13 +53,13 @@ class Read:
         except BudgetSpent:
             run.log.info("The budget ended the read early.")
         except Unreadable:
-            report.witness = "unreadable"
+            report.count_check = "unreadable"
             self._start_over(cursor)
             raise
         finally:
-            report.witness_expected, report.witness_seen = scanner.scan.expected, scanner.scan.seen
+            report.count_expected, report.count_seen = scanner.scan.expected, scanner.scan.seen
         report.is_read_whole, report.is_test_batch = scanner.is_finished, self.limit is not None
-        report.witness = "quiet" if scanner.is_finished and not self.records else "agreed"
+        report.count_check = "quiet" if scanner.is_finished and not self.records else "agreed"
         staged = Staged(
             batches=self._batches,
             records=self.records,
@@ -121,14 +121,12 @@ class Read:
         stored = batch.model_copy(update={"cursor_after": None}) if self.limit else batch
         with run.lease.write() as tx:
             states = records.get_many(tx, run.scope, [node["id"] for node in batch.nodes])
-            unannounced = webhook_coverage.count_unannounced(
-                tx, self.sync.name, batch.nodes, states, batch.read_at
-            )
+            missed = webhook_coverage.count_missed(tx, self.sync.name, batch.nodes, states, batch.read_at)
             staging.put(tx, self.sync.name, run.id, self._batches, stored, self.sync.clock.now())
         estimate.add(batch.nodes, states)
         since = run.report.cursor_before
         run.report.polled += sum(bool(since and (updated_at(node) or since) > since) for node in batch.nodes)
-        run.report.unannounced += unannounced
+        run.report.missed_by_webhooks += missed
         self._batches += 1
         self.records += len(batch.nodes)
 

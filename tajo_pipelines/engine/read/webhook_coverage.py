@@ -33,7 +33,7 @@ def note_heard(tx: Tx, sync_name: str, times: Sequence[datetime]) -> None:
         HEARD.save(tx, sync_name, Heard(first_at=min(all_times), last_at=max(all_times)))
 
 
-def count_unannounced(
+def count_missed(
     tx: Tx, sync_name: str, nodes: Sequence[Node], states: Mapping[str, RecordState], read_at: datetime
 ) -> int:
     if not (nodes and (so_far := HEARD.get(tx, sync_name))):

@@ -12,7 +12,7 @@ from tajo_pipelines.engine.items import Decide, Forecast, Item
 from tajo_pipelines.engine.ledger.absences import HELD
 from tajo_pipelines.engine.mapping import map_and_fit
 from tajo_pipelines.engine.report.reason_messages import ReasonMessage, message_for
-from tajo_pipelines.engine.report.story import Past, Row, Story
+from tajo_pipelines.engine.report.story import Past, RecordRow, Story
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node
 from tajo_pipelines.state.delivery import ledger, records
@@ -149,7 +149,7 @@ class Explainer:
             would=would,
             facts=list(facts),
             history=self._history(past) if record_id else [],
-            last=Row.of(state) if state else None,
+            last=RecordRow.of(state) if state else None,
         )
 
     def _past(self, record_id: str) -> Past:

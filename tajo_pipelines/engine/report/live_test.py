@@ -10,7 +10,7 @@ import httpx
 from tajo_pipelines.brevo import contacts
 from tajo_pipelines.brevo.limits import ALLOWANCE, Bucket
 from tajo_pipelines.brevo.pacing import Pacer
-from tajo_pipelines.calls import Impatient
+from tajo_pipelines.calls import CommandSupervisor
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.report.findings import Level, Notes
 from tajo_pipelines.errors import BadInput, Retry, TajoError
@@ -26,7 +26,9 @@ _DELETE_BY_HAND = "Search Brevo's contacts for the address, with and without +ta
 class _NotingPacer(Pacer):
     def __init__(self, connection: Connection, limits: dict[str, str]) -> None:
         sync = connection.sync
-        super().__init__(connection.account_id, sync.account, sync.db, sync.clock, Impatient(sync.clock))
+        super().__init__(
+            connection.account_id, sync.account, sync.db, sync.clock, CommandSupervisor(sync.clock)
+        )
         self._limits = limits
 
     def learn(self, bucket: Bucket, response: httpx.Response) -> None:

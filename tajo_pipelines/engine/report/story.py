@@ -9,7 +9,7 @@ from tajo_pipelines.state.delivery.ledger import Reservation
 from tajo_pipelines.state.delivery.records import RecordState
 
 
-class Row(BaseModel):
+class RecordRow(BaseModel):
     record_id: str
     outcome: str
     reason: str | None
@@ -20,7 +20,7 @@ class Row(BaseModel):
     """When Brevo last took a write for it."""
 
     @classmethod
-    def of(cls, state: RecordState) -> "Row":
+    def of(cls, state: RecordState) -> "RecordRow":
         return cls.model_validate(state._asdict())
 
 
@@ -58,4 +58,4 @@ class Story(BaseModel):
     """The write that delivering it now would make."""
     facts: list[str]
     history: list[str]
-    last: Row | None
+    last: RecordRow | None

@@ -13,12 +13,12 @@ class Attempts:
     def __init__(
         self,
         waits: Sequence[float],
-        announce: Callable[[float, Retry], None],
+        on_retry: Callable[[float, Retry], None],
         sleep: Callable[[float], None],
         number: int = 1,
     ) -> None:
         self._waits = waits
-        self._announce = announce
+        self._on_retry = on_retry
         self._sleep = sleep
         self.number = number
         self.total = len(waits) + 1
@@ -29,7 +29,7 @@ class Attempts:
             cause = f"{error.cause} That was attempt {self.number} of {self.total}."
             raise GaveUp(error.code, cause, error.fix) from None
         self.number += 1
-        self._announce(wait := self._waits[self.number - 2], error)
+        self._on_retry(wait := self._waits[self.number - 2], error)
         return wait
 
     def wait_for_next(self, error: Retry) -> None:

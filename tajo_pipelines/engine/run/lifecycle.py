@@ -77,7 +77,7 @@ class ActiveRun:
         self.guard = CallGuard(sync, self._leases, self.budget, outer)
         longest = policy.longest_retry_wait
         waits = [min(wait, longest) for wait in sync.rule.retry_waits_seconds if longest >= 0]
-        self.attempts = Attempts(waits, self._announce_retry, self.guard.sleep, record.report.attempts)
+        self.attempts = Attempts(waits, self._log_retry, self.guard.sleep, record.report.attempts)
         self._connection = Connection(sync, self.guard)
         self._is_proven = False
         for lease in self._leases:
@@ -173,7 +173,7 @@ class ActiveRun:
             lease.stop_beating()
         self._connection.close()
 
-    def _announce_retry(self, seconds: float, error: Retry) -> None:
+    def _log_retry(self, seconds: float, error: Retry) -> None:
         self.log.warning(
             "Attempt %d failed; the next is in %g s. %s", self.attempts.number - 1, seconds, error
         )

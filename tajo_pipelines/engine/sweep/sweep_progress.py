@@ -17,7 +17,7 @@ FINISH, REPAIR = "finish", "repair"
 _EXAMPLES = 5
 
 
-class Found(BaseModel):
+class DifferenceCount(BaseModel):
     found: int
     repaired: int
     queued: int = 0
@@ -38,7 +38,7 @@ class SweepProgress(BaseModel):
     read_back: int = 0
     compared: int = 0
     total: int | None = None
-    differences: dict[str, Found] = Field(default_factory=dict)
+    differences: dict[str, DifferenceCount] = Field(default_factory=dict)
     harmless: list[str] = Field(default_factory=list)
     not_ours: list[str] = Field(default_factory=list)
     """The differences that Tajo never repairs."""
@@ -77,7 +77,7 @@ def summarize(tx: Tx, scope: str, record_scope: RecordScope, progress: SweepProg
     if progress.finished_at and progress.is_repairing and not has_repairs:
         sweep_results.note(tx, scope, dict.fromkeys(absences.held_records(tx, record_scope), HELD))
     progress.differences = {
-        name: Found(
+        name: DifferenceCount(
             found=found,
             repaired=0 if name in progress.not_ours else repaired,
             queued=queued,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from tajo_pipelines.audience.addresses import usable_address
-from tajo_pipelines.audience.consent import Consent, Stated
+from tajo_pipelines.audience.consent import Consent, StatedConsent
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.engine.items import Item, payload_hash
@@ -87,8 +87,8 @@ def _desired(rule: ContactsRule, node: Node, customer: ShopifyCustomer) -> Desir
         attribute_values(rule, node, values) if has_consent else {},
         rule.list_id,
         stated={
-            "email": Stated(by_email, email.marketing_updated_at),
-            "sms": Stated(by_sms, sms.updated_at if sms else None),
+            "email": StatedConsent(by_email, email.marketing_updated_at),
+            "sms": StatedConsent(by_sms, sms.updated_at if sms else None),
         },
         customer_since=customer.created_at,
         prefers_newest=rule.consent_conflict == "newest",

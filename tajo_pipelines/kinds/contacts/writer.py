@@ -42,7 +42,7 @@ class ContactsWriter:
         self._directory = Directory(context.connection, context.lease)
         self._context = context
         self._importer = Importer(rule, context.connection, self._directory)
-        self._options = options.Options(context.connection)
+        self._options = options.CategoryOptions(context.connection)
         self._noted: dict[str, datetime] = {}
         """For each record in hand, the time of the read whose consent is in the customer's history."""
 

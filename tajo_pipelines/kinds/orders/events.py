@@ -55,8 +55,8 @@ def events_of(rule: OrdersRule, order: Order, life: LifeCycle, buyer: DesiredCon
     return items
 
 
-def since_switched_on(
-    rule: OrdersRule, items: Iterable[Item[Event]], switched_on: Mapping[str, datetime], now: datetime
+def since_start(
+    rule: OrdersRule, items: Iterable[Item[Event]], starts: Mapping[str, datetime], now: datetime
 ) -> Iterator[Item[Event]]:
     """The events that happened after they were switched on, and the deliveries that are still to come.
 
@@ -67,7 +67,7 @@ def since_switched_on(
         event = item.desired
         if item.filtered == _NOT_DELIVERED:
             yield replace(item, look_again_at=_next_look(rule, event.happened_at, now))
-        elif event.happened_at >= switched_on.get(event.name, now):
+        elif event.happened_at >= starts.get(event.name, now):
             yield item
 
 

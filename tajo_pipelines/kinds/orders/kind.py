@@ -39,7 +39,7 @@ from tajo_pipelines.kinds.events.live_test import try_events
 from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.kinds.orders import event_starts
 from tajo_pipelines.kinds.orders.decide import forecast
-from tajo_pipelines.kinds.orders.events import events_of, since_switched_on
+from tajo_pipelines.kinds.orders.events import events_of, since_start
 from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
 from tajo_pipelines.kinds.orders.life_cycle import LifeCycle
 from tajo_pipelines.kinds.orders.live_test import try_orders
@@ -119,7 +119,7 @@ class Orders(Kind[OrdersRule, Any]):
         with connection.sync.db.read() as tx:
             times = event_starts.get(tx, connection.sync.name)
         events = (event for item in items if not item.rejection for event in item.desired.events)
-        return [*items, *since_switched_on(rule, events, times, connection.sync.clock.now())]
+        return [*items, *since_start(rule, events, times, connection.sync.clock.now())]
 
     def note_published(self, tx: Tx, rule: OrdersRule, connection: Connection) -> None:
         event_starts.note(tx, connection.sync.name, rule, connection.shop.read_at)

@@ -20,13 +20,13 @@ ORDER_FIELDS = f"""
 LINE = f"{LINE_FIELDS} price: discountedUnitPriceAfterAllDiscountsSet {{ {PRICE_FIELDS} }}"
 
 
-class Line(ShownLine):
+class EventLine(ShownLine):
     id: str
     price: Price
 
 
 class _Lines(Model):
-    nodes: list[Line]
+    nodes: list[EventLine]
 
 
 class _Share(Model):

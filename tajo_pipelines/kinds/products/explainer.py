@@ -11,7 +11,7 @@ from tajo_pipelines.engine.report.explainer import Explainer
 from tajo_pipelines.engine.report.reason_messages import ReasonMessage
 from tajo_pipelines.engine.report.story import Past, Story
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.kinds.products.mapping import Row, brevo_id, is_held, is_retired, table_of
+from tajo_pipelines.kinds.products.mapping import CatalogueRow, brevo_id, is_held, is_retired, table_of
 from tajo_pipelines.shopify.source import Node
 
 REASONS = {
@@ -27,7 +27,9 @@ REASONS = {
 }
 
 
-def forecast(connection: Connection, items: Sequence[Item[Row]], read_at: datetime) -> list[Forecast]:
+def forecast(
+    connection: Connection, items: Sequence[Item[CatalogueRow]], read_at: datetime
+) -> list[Forecast]:
     """From state alone: reading the catalogue back would spend the hourly allowance."""
     known = connection.record_states([item.record_id for item in items])
     forecasts = []
@@ -56,7 +58,7 @@ class ProductsExplainer(Explainer):
             "Give the number that ends its URL in Shopify's admin.",
         )
 
-    def about_present(self, node: Node, item: Item[Row], ahead: Forecast, past: Past) -> Story:
+    def about_present(self, node: Node, item: Item[CatalogueRow], ahead: Forecast, past: Past) -> Story:
         stored, payload = self._stored(item.record_id), item.desired.payload
         reason = self.reason_for(item, ahead, past)
         if payload and stored and is_held(payload, stored):

@@ -19,7 +19,7 @@ from tajo_pipelines.kinds.products.explainer import REASONS, ProductsExplainer, 
 from tajo_pipelines.kinds.products.live_test import try_products
 from tajo_pipelines.kinds.products.mapping import (
     ABSENCES,
-    Row,
+    CatalogueRow,
     is_retired,
     map_collection,
     map_gone,
@@ -43,7 +43,7 @@ _TOPICS = {
 }
 
 
-class Products(Kind[ProductsRule, Row]):
+class Products(Kind[ProductsRule, CatalogueRow]):
     name = "products"
     rule_type = ProductsRule
     about = Description(
@@ -78,12 +78,12 @@ class Products(Kind[ProductsRule, Row]):
     def source(self, rule: ProductsRule) -> Source:
         return PRODUCTS
 
-    def map(self, rule: ProductsRule, node: Node) -> Item[Row]:
+    def map(self, rule: ProductsRule, node: Node) -> Item[CatalogueRow]:
         if table_of(node["id"]) == "categories":
             return map_collection(rule, Collection.model_validate(node), storefront_url=None)
         return map_product(rule, Product.model_validate(node))
 
-    def fit(self, rule: ProductsRule, connection: Connection, item: Item[Row]) -> Item[Row]:
+    def fit(self, rule: ProductsRule, connection: Connection, item: Item[CatalogueRow]) -> Item[CatalogueRow]:
         """A collection has no link of its own, so one is made from the shop's address."""
         origin = item.desired.origin
         return (
@@ -93,8 +93,8 @@ class Products(Kind[ProductsRule, Row]):
         )
 
     def with_parts(
-        self, rule: ProductsRule, connection: Connection, items: Sequence[Item[Row]]
-    ) -> list[Item[Row]]:
+        self, rule: ProductsRule, connection: Connection, items: Sequence[Item[CatalogueRow]]
+    ) -> list[Item[CatalogueRow]]:
         scope = connection.record_scope
         with connection.sync.db.read() as tx:
             known = records.parts_of(tx, scope, [item.record_id for item in items])
@@ -102,17 +102,17 @@ class Products(Kind[ProductsRule, Row]):
 
     def map_gone(
         self, rule: ProductsRule, connection: Connection, states: Sequence[RecordState]
-    ) -> list[Item[Row]]:
+    ) -> list[Item[CatalogueRow]]:
         scope = connection.record_scope
         with connection.sync.db.read() as tx:
             variants = records.parts_of(tx, scope, [state.record_id for state in states])
         asked = {state.record_id: state for state in states}
         return list(map(map_gone, ({s.record_id: s for s in variants if not is_retired(s)} | asked).values()))
 
-    def keeping(self, item: Item[Row], fields: frozenset[str]) -> None:
+    def keeping(self, item: Item[CatalogueRow], fields: frozenset[str]) -> None:
         """An update may drop what it leaves out, so a row is held back whole."""
 
-    def for_repair(self, item: Item[Row], note: str) -> Item[Row]:
+    def for_repair(self, item: Item[CatalogueRow], note: str) -> Item[CatalogueRow]:
         return replace(item, desired=replace(item.desired, stray=frozenset(note.split())))
 
     def absence_in_words(self, field: str) -> str:
@@ -176,7 +176,7 @@ class Products(Kind[ProductsRule, Row]):
         variants = (node.get("variants") or {}).get("nodes") or ()
         return (1 + len(variants)) / connection.brevo.pacer.recall(catalogue.PRODUCTS)
 
-    def deciders(self, rule: ProductsRule, connection: Connection) -> dict[str, Decide[Row]]:
+    def deciders(self, rule: ProductsRule, connection: Connection) -> dict[str, Decide[CatalogueRow]]:
         return {"": partial(forecast, connection)}
 
     def sweep(self, rule: ProductsRule, sweep: Sweep) -> Phases:

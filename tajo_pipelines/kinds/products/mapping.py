@@ -32,7 +32,7 @@ _VARIANT = "variant-"
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class CatalogueRow:
     payload: dict[str, Any] | None
     """None if Shopify no longer has it. Brevo's own copy is then retired."""
     needs: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ def is_live(rule: ProductsRule, product: Product) -> bool:
     return product.status == "ACTIVE" and link_of(rule, product) is not None
 
 
-def map_product(rule: ProductsRule, product: Product) -> Item[Row]:
+def map_product(rule: ProductsRule, product: Product) -> Item[CatalogueRow]:
     """The product's row. It shows the cheapest variant's prices, and the stock of all variants together."""
     variants = product.variants.nodes
     stocks = [variant.stock for variant in variants]
@@ -76,7 +76,9 @@ def map_product(rule: ProductsRule, product: Product) -> Item[Row]:
     return item if len(variants) == 1 else replace(item, missing=item.missing - {"sku"})
 
 
-def map_collection(rule: ProductsRule, collection: Collection, storefront_url: str | None) -> Item[Row]:
+def map_collection(
+    rule: ProductsRule, collection: Collection, storefront_url: str | None
+) -> Item[CatalogueRow]:
     pattern = rule.collection_url or (
         storefront_url and f"{storefront_url.rstrip('/')}/collections/{{handle}}"
     )
@@ -85,10 +87,12 @@ def map_collection(rule: ProductsRule, collection: Collection, storefront_url: s
     return _item(collection.id, collection.updated_at, payload, (), collection)
 
 
-def map_gone(state: RecordState) -> Item[Row]:
+def map_gone(state: RecordState) -> Item[CatalogueRow]:
     """A product or a collection that Shopify no longer has, or a variant of such a product."""
     missing = "collection" if table_of(state.record_id) == "categories" else "product"
-    return Item(state.record_id, state.updated_at, Row(None), GONE_HASH, missing=frozenset([missing]))
+    return Item(
+        state.record_id, state.updated_at, CatalogueRow(None), GONE_HASH, missing=frozenset([missing])
+    )
 
 
 def is_retired(state: RecordState) -> bool:
@@ -97,11 +101,14 @@ def is_retired(state: RecordState) -> bool:
 
 
 def with_parts(
-    rule: ProductsRule, items: Sequence[Item[Row]], known_variants: Sequence[RecordState], storefront_url: str
-) -> list[Item[Row]]:
+    rule: ProductsRule,
+    items: Sequence[Item[CatalogueRow]],
+    known_variants: Sequence[RecordState],
+    storefront_url: str,
+) -> list[Item[CatalogueRow]]:
     """Categories, then each product followed by its variants, including those that it has lost."""
-    categories: dict[str, Item[Row]] = {}
-    rows: dict[str, Item[Row]] = {}
+    categories: dict[str, Item[CatalogueRow]] = {}
+    rows: dict[str, Item[CatalogueRow]] = {}
     read_whole = {}
     for item in items:
         rows[item.record_id] = item
@@ -130,12 +137,12 @@ def stray_fields(payload: dict[str, Any], stored: dict[str, Any]) -> frozenset[s
     return frozenset(name for name in BLANKS if stored.get(name) and name not in payload)
 
 
-def _lost_variant(state: RecordState, product: Product) -> Item[Row]:
+def _lost_variant(state: RecordState, product: Product) -> Item[CatalogueRow]:
     missing = frozenset(["variant"] if product.status == "ACTIVE" else [])
     return replace(map_gone(state), updated_at=product.updated_at, missing=missing)
 
 
-def _variants(rule: ProductsRule, product: Product) -> Iterator[Item[Row]]:
+def _variants(rule: ProductsRule, product: Product) -> Iterator[Item[CatalogueRow]]:
     common = _common(rule, product)
     needs = (product.id, *(collection.id for collection in product.collections.nodes))
     for variant in product.variants.nodes:
@@ -185,7 +192,7 @@ def _item(
     values: dict[str, Any],
     needs: tuple[str, ...],
     origin: Product | Collection,
-) -> Item[Row]:
+) -> Item[CatalogueRow]:
     trimmed = {name: value.strip() if isinstance(value, str) else value for name, value in values.items()}
     payload = {name: value for name, value in trimmed.items() if value not in (None, "")}
     fields, missing = payload.keys() & BLANKS.keys(), set()
@@ -194,7 +201,7 @@ def _item(
     elif origin.status == "ACTIVE":
         fields |= set() if payload["isDeleted"] else {"product", *["variant"] * is_part(record_id)}
         missing = {"url", "imageUrl", "sku"} - fields
-    row = Row(payload, needs, None if is_part(record_id) else origin)
+    row = CatalogueRow(payload, needs, None if is_part(record_id) else origin)
     return Item(
         record_id, at, row, payload_hash(payload), fields=frozenset(fields), missing=frozenset(missing)
     )

@@ -9,7 +9,7 @@ from tajo_pipelines.brevo import catalogue as brevo
 from tajo_pipelines.engine.items import Item
 from tajo_pipelines.engine.sweep.frame import DRIFTED, MISSING, REJECTED, WAITING, Difference, Phases, Sweep
 from tajo_pipelines.kinds.products.mapping import (
-    Row,
+    CatalogueRow,
     brevo_id,
     is_held,
     is_retired,
@@ -32,7 +32,10 @@ DIFFERENCES = (PRODUCT_GONE, VARIANT_GONE, COLLECTION_GONE, NOT_KEPT)
 
 
 def classify(
-    item: Item[Row], stored: dict[str, Any] | None, state: RecordState | None, polled_since: datetime | None
+    item: Item[CatalogueRow],
+    stored: dict[str, Any] | None,
+    state: RecordState | None,
+    polled_since: datetime | None,
 ) -> Difference | None:
     """Name the difference between what Brevo has and should have. Pure."""
     if item.rejection:
@@ -88,7 +91,7 @@ class ProductsSweep:
         for items, _ in self._sweep.walk(None, "ID"):
             self._compare(self._sweep.with_parts(items))
 
-    def _compare(self, items: Sequence[Item[Row]]) -> None:
+    def _compare(self, items: Sequence[Item[CatalogueRow]]) -> None:
         sweep, ids = self._sweep, [item.record_id for item in items]
         stored, known, polled_since = (
             self._stored(ids),

@@ -11,11 +11,11 @@ from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.shared_calls import SHARED_CALL_EVERY, next_call_at
 from tajo_pipelines.engine.writer import Answer, Delay, Plan, RoundSize, Write, WriterContext
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.kinds.products.mapping import BLANKS, Row, brevo_id, table_of
+from tajo_pipelines.kinds.products.mapping import BLANKS, CatalogueRow, brevo_id, table_of
 from tajo_pipelines.state.delivery.due import Priority
 from tajo_pipelines.state.delivery.records import Outcome
 
-Rows = Sequence[Delivery[Row]]
+Rows = Sequence[Delivery[CatalogueRow]]
 
 REPAIRED = "repaired"
 _SEND_PRODUCT, _SEND_CATEGORIES = "send product", "send categories"
@@ -111,12 +111,12 @@ class ProductsWriter:
         )
 
 
-def _payload(row: Delivery[Row]) -> dict[str, Any] | None:
+def _payload(row: Delivery[CatalogueRow]) -> dict[str, Any] | None:
     stored = row.progress and row.progress.stored
     return stored | {"isDeleted": True} if stored else row.item.desired.payload
 
 
-def _blanks(row: Delivery[Row]) -> dict[str, object]:
+def _blanks(row: Delivery[CatalogueRow]) -> dict[str, object]:
     """An update may keep the fields that it leaves out, so those that have gone are sent empty."""
     desired = row.item.desired
     if desired.payload is None:
@@ -126,7 +126,7 @@ def _blanks(row: Delivery[Row]) -> dict[str, object]:
     return {name: BLANKS[name] for name in sorted(held - row.item.fields) if BLANKS[name] not in refused}
 
 
-def _reason(row: Delivery[Row]) -> str | None:
+def _reason(row: Delivery[CatalogueRow]) -> str | None:
     desired = row.item.desired
     if desired.payload is None:
         return "gone"

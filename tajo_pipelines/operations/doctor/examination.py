@@ -11,7 +11,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.report.findings import Diagnosis, Level, Notes
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import BadInput
-from tajo_pipelines.health.alerts import parsed as parsed_alert_urls
+from tajo_pipelines.health.alerts import parse_urls
 from tajo_pipelines.operations.doctor import live_test
 from tajo_pipelines.operations.doctor.account import AskingOnce, examine_reading, examine_target
 from tajo_pipelines.operations.doctor.clock import note_clock_skew
@@ -55,10 +55,10 @@ def _grouped(syncs: Sequence[Sync], key: Callable[[Sync], str]) -> Iterator[tupl
 
 def _is_web_address(url: str) -> bool:
     try:
-        parsed = httpx.URL(url)
+        parse_urls = httpx.URL(url)
     except httpx.InvalidURL:
         return False
-    return parsed.scheme in ("http", "https") and bool(parsed.host)
+    return parse_urls.scheme in ("http", "https") and bool(parse_urls.host)
 
 
 def _note_url(notes: Notes, variable: str | None, example: str, *, is_sound: bool) -> None:
@@ -95,7 +95,7 @@ class _Examination:
             notes.add(Level.WARNING, "no_alerts", message, "Set alerts.url_env in tajo.yaml.")
         if urls := secrets.get("url_env"):
             example = "slack://TOKEN_A/TOKEN_B/TOKEN_C, or jsons://HOST/PATH for a webhook"
-            _note_url(notes, alerts.url_env, example, is_sound=parsed_alert_urls(urls)[1])
+            _note_url(notes, alerts.url_env, example, is_sound=parse_urls(urls)[1])
         if url := secrets.get("heartbeat_url_env"):
             _note_url(notes, alerts.heartbeat_url_env, "https://HOST/PATH", is_sound=_is_web_address(url))
 

@@ -61,12 +61,12 @@ def find(syncs: Iterable[Sync], typed: str, shop: str | None = None) -> Person:
     for sync in syncs:
         pairs[sync.rule.shop, sync.rule.brevo_account].append(sync)
     _require_usable(shop, {name for name, _ in pairs})
-    only_shop = shop if isinstance(named, email_or_id.Address) else None
+    only_shop = shop if isinstance(named, email_or_id.EmailAddress) else None
     traces = [Trace(group) for (name, _), group in pairs.items() if only_shop in (None, name)]
     person = Person(traces, only_shop=only_shop)
     with ExitStack() as stack:
         seekers = [_Seeker(person, t, stack.enter_context(Connection(t.syncs[0]))) for t in person.traces]
-        if isinstance(named, email_or_id.Address):
+        if isinstance(named, email_or_id.EmailAddress):
             person.addresses.update(spellings(named.text))
         else:
             for seeker in _homes(named, [seeker for seeker in seekers if shop in (None, seeker.trace.shop)]):

@@ -15,7 +15,7 @@ from pydantic import BaseModel, TypeAdapter, ValidationError
 from tajo_pipelines.brevo import account
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.pacing import Pacer
-from tajo_pipelines.calls import Impatient
+from tajo_pipelines.calls import CommandSupervisor
 from tajo_pipelines.clock import Clock
 from tajo_pipelines.errors import BadInput, TajoError
 from tajo_pipelines.operations.doctor.scratch import scratch_database
@@ -118,7 +118,7 @@ def _fitted_to_account(
 ) -> Starter:
     address = {"base_url": starter.brevo_url} if starter.brevo_url else {}
     settings = BrevoAccount.model_validate({"api_key_env": BREVO_KEY, **address})
-    key, supervisor = environment.secret(BREVO_KEY, "api_key_env"), Impatient(clock)
+    key, supervisor = environment.secret(BREVO_KEY, "api_key_env"), CommandSupervisor(clock)
     # The project has no state yet, and writing its files must not create any.
     with scratch_database(clock) as db:
         pacer = Pacer("init", settings, db, clock, supervisor)

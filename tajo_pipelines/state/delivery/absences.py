@@ -25,7 +25,7 @@ table = sa.Table(
 )
 
 
-class Status(StrEnum):
+class AbsenceStatus(StrEnum):
     HELD = "held"
     ALLOWED = "allowed"
     """Few enough records lack this field."""
@@ -57,7 +57,7 @@ def _within(scope: RecordScope) -> sa.ColumnElement[bool]:
     return sa.and_(table.c.sync == scope.sync, table.c.pair == scope.pair)
 
 
-_is_held = table.c.status == Status.HELD
+_is_held = table.c.status == AbsenceStatus.HELD
 
 
 def exist(tx: Tx, scope: RecordScope) -> bool:
@@ -90,12 +90,16 @@ def tally(tx: Tx, scope: RecordScope) -> dict[str, Tally]:
         sa.func.count(sa.distinct(sa.case((condition, table.c.whole_id))))
         for condition in (sa.true(), _is_held, table.c.is_delivered)
     )
-    query = sa.select(table.c.field, *counts).where(_within(scope), table.c.status != Status.ACCEPTED)
+    query = sa.select(table.c.field, *counts).where(_within(scope), table.c.status != AbsenceStatus.ACCEPTED)
     return {field: Tally(*rest) for field, *rest in tx.execute(query.group_by(table.c.field))}
 
 
 def release(
-    tx: Tx, scope: RecordScope, fields: Collection[str], status: Status, long_reads: Collection[str] | None
+    tx: Tx,
+    scope: RecordScope,
+    fields: Collection[str],
+    status: AbsenceStatus,
+    long_reads: Collection[str] | None,
 ) -> list[str]:
     """Let the held absences of these fields through: those that the given reads found, or all of them.
 

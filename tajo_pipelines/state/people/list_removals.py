@@ -25,7 +25,7 @@ table = sa.Table(
 _columns = sa.select(*list(table.c)[1:-1])
 
 
-class Cause(StrEnum):
+class RemovalCause(StrEnum):
     """Each value is also the reason under which the customer is listed."""
 
     REMOVED = "removed_from_list"
@@ -45,7 +45,7 @@ def _by_staff(account_id: str, list_ids: Collection[int], since: datetime) -> sa
     return sa.and_(
         table.c.account_id == account_id,
         table.c.list_id.in_(list_ids),
-        table.c.cause != Cause.UNSUBSCRIBED,
+        table.c.cause != RemovalCause.UNSUBSCRIBED,
         table.c.noticed_at > since,
     )
 

@@ -77,7 +77,7 @@ def among(tx: Tx, hashes: Sequence[str]) -> set[str]:
 
 
 def of_same_people(tx: Tx, hashes: Collection[str]) -> dict[str, Tombstone]:
-    """The standing tombstones among these, and all that were added together with one of them."""
+    """The tombstones in force among these, and all that were added together with one of them."""
     erasures = sa.select(table.c.erasure).where(table.c.hash.in_(hashes), ~table.c.is_undone)
     rows = tx.execute(table.select().where(table.c.erasure.in_(erasures), ~table.c.is_undone))
     return {row.hash: _tombstone(row) for row in rows}

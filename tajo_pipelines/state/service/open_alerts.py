@@ -26,7 +26,7 @@ def end(tx: Tx, sync: str, name: str) -> bool:
     return tx.execute(table.delete().where(table.c.sync == sync, table.c.name == name)).rowcount == 1
 
 
-def standing(tx: Tx, sync: str) -> dict[str, str]:
+def severities(tx: Tx, sync: str) -> dict[str, str]:
     """The severity of each open condition, by name."""
     rows = tx.execute(sa.select(table.c.name, table.c.severity).where(table.c.sync == sync))
     return {name: severity for name, severity in rows}  # noqa: C416 - dict() would treat the result as a mapping

@@ -33,15 +33,15 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
 
 
-class Report(BaseModel):
-    """What a run has done so far, for people and checks to read."""
+class Report(BaseModel, validate_by_name=True, serialize_by_alias=True):
+    """What a run has done so far, for people and checks to read. An alias is the key in state and in JSON."""
 
     read: int = 0
     changed: int = 0
     """Records that were new, or newer than their state, when the run read them."""
     polled: int = 0
     """Records that had changed since the last scan, even if a webhook brought them first."""
-    unannounced: int = 0
+    missed_by_webhooks: int = Field(default=0, alias="unannounced")
     """Changes that the scan found, and that a webhook should have named by then."""
     recent_changes: int = 0
     """Changes of the last few hours that no earlier run had settled, and this one did."""
@@ -59,10 +59,10 @@ class Report(BaseModel):
     imported: int = 0
     attempts: int = 1
     waited_seconds: float = 0
-    witness: str | None = None
+    count_check: str | None = Field(default=None, alias="witness")
     """The count check's verdict: agreed, quiet or unreadable. None until a read has ended."""
-    witness_expected: int = 0
-    witness_seen: int = 0
+    count_expected: int = Field(default=0, alias="witness_expected")
+    count_seen: int = Field(default=0, alias="witness_seen")
     missed: str | None = None
     """What the run had to leave out because Shopify no longer shows it."""
     is_read_whole: bool = False

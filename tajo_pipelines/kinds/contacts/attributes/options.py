@@ -18,7 +18,7 @@ Option = tuple[str, str]
 """An attribute, and one of its options."""
 
 
-class Options:
+class CategoryOptions:
     def __init__(self, connection: Connection) -> None:
         self._brevo = connection.brevo
         self._known: set[Option] = set()

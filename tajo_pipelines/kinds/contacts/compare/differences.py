@@ -16,13 +16,13 @@ from tajo_pipelines.engine.sweep.frame import (
 )
 from tajo_pipelines.kinds.contacts.decide import was_rejected
 from tajo_pipelines.state.delivery.records import Outcome, RecordState
-from tajo_pipelines.state.people.list_removals import Cause
+from tajo_pipelines.state.people.list_removals import RemovalCause
 
 ATTRIBUTE_DROPPED = Difference("attribute_dropped")
 SUBSCRIBED_BUT_BLOCKED = Difference("subscribed_but_blocked", is_harmless=True, is_ours_to_repair=False)
 REMOVED_FROM_LIST, LEFT_LIST, SIGNED_UP_IN_BREVO = (
     Difference(name, is_harmless=True, is_ours_to_repair=False)
-    for name in (Cause.REMOVED.value, Cause.UNSUBSCRIBED.value, SPARED)
+    for name in (RemovalCause.REMOVED.value, RemovalCause.UNSUBSCRIBED.value, SPARED)
 )
 DIFFERENCES = (
     *COMMON_DIFFERENCES,

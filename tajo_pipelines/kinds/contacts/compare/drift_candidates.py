@@ -30,7 +30,7 @@ def drift_candidates(
     stored, now = people.states(), connection.brevo_time()
     listed = directory.at(list({*people.addresses, *stored}))
     states = block_ownership.reconciled(stored, listed, now)
-    views = people.knowing(people.lessons(stored, states, listed, now)).views(states, listed)
+    views = people.updated_with(people.observe(stored, states, listed, now)).views(states, listed)
     found = Candidates(set(), set())
     for person, view in zip(desired, views, strict=True):
         planned = plan(person, view, read_at, now, connection.sync.db.hasher)

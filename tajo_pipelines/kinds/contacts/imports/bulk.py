@@ -33,7 +33,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.kinds.contacts.imports.rewrite import Contacts, Rewrite, Row
+from tajo_pipelines.kinds.contacts.imports.rewrite import Contacts, ImportRow, Rewrite
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts, seen_opt_outs
@@ -126,7 +126,7 @@ class Importer:
         started = sent.model_copy(update={"process_id": process_id})
         return Answer(saves=[lambda tx: open_import.NOTE.save(tx, self._sync.name, started)])
 
-    def _rows(self, deliveries: Contacts) -> list[Row]:
+    def _rows(self, deliveries: Contacts) -> list[ImportRow]:
         """The rows to import: contacts that neither Brevo nor state knows, so that none is imported twice."""
         fewest, hasher = self._fewest, self._sync.db.hasher
         if len(deliveries) < fewest:
@@ -145,7 +145,7 @@ class Importer:
         steps = ((d, plan(d.item.desired, view, d.read_at, now, hasher)) for d, view in absent)
         return _that_fit((delivery, step) for delivery, step in steps if isinstance(step, Step))
 
-    def _write_of(self, rows: list[Row], *, is_update: bool) -> Write:
+    def _write_of(self, rows: list[ImportRow], *, is_update: bool) -> Write:
         """Reserving it saves each contact's intent, with the time by which the import will have landed."""
         name, account_id = self._sync.name, self._connection.account_id
         sent = OpenImport(sent_at=self._sync.clock.now(), is_update=is_update)
@@ -245,7 +245,7 @@ class Importer:
         return Answer(results, saves=[save], imported=len(results))
 
 
-def _that_fit(rows: Iterable[Row]) -> list[Row]:
+def _that_fit(rows: Iterable[ImportRow]) -> list[ImportRow]:
     fitting, size = [], 0
     for row in rows:
         if (size := size + len(to_json(_row(row))) + 1) > _MAX_BYTES:
@@ -254,7 +254,7 @@ def _that_fit(rows: Iterable[Row]) -> list[Row]:
     return fitting
 
 
-def _row(row: Row) -> dict[str, Any]:
+def _row(row: ImportRow) -> dict[str, Any]:
     delivery, step = row
     return {
         "email": step.body.get("email") or delivery.item.desired.email,

@@ -27,7 +27,7 @@ from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts, directory
 
 Contacts = Sequence[Delivery[DesiredContact]]
-Row = tuple[Delivery[DesiredContact], Step]
+ImportRow = tuple[Delivery[DesiredContact], Step]
 
 
 def is_undisturbed(view: CustomerContacts, list_id: int, now: datetime) -> bool:
@@ -64,7 +64,7 @@ class Rewrite:
         self._directory = listing
         self._examined: set[str] = set()
 
-    def rows(self, todo: Contacts) -> list[Row]:
+    def rows(self, todo: Contacts) -> list[ImportRow]:
         """Empty unless enough of the contacts suit an import."""
         fewest = self._rule.bulk.min_contacts
         self._examined &= {delivery.record_id for delivery in todo}
@@ -108,7 +108,7 @@ class Rewrite:
                 tx, self._directory.scope
             )
 
-    def _steps(self, deliveries: Contacts) -> list[Row]:
+    def _steps(self, deliveries: Contacts) -> list[ImportRow]:
         """Plan each update from the listing, with no call.
 
         The listing may be minutes old, so it must agree with state.

@@ -19,7 +19,7 @@ from pydantic import BaseModel
 from tajo_pipelines.brevo import contacts
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
-from tajo_pipelines.brevo.order_search import Search
+from tajo_pipelines.brevo.order_search import OrderSearch
 from tajo_pipelines.engine.failures import IN_DOUBT
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.engine.shared_calls import ReadBack, listed_by, next_call_at
@@ -42,10 +42,10 @@ _LOOK_EVERY = timedelta(minutes=5)
 
 class Lost(BaseModel, frozen=True):
     keys: list[Reservation] = []
-    search: Search | None = None
+    search: OrderSearch | None = None
 
 
-_SEARCH = Bookmark("order search", Search)
+_SEARCH = Bookmark("order search", OrderSearch)
 _LOST = Bookmark("orders taken for lost", Lost)
 
 
@@ -56,7 +56,7 @@ class Doubts:
         self._scope = context.scope
         self._lane = context.policy.lane
         self._read_back = ReadBack("Brevo's orders")
-        self._quick: Search | None = None
+        self._quick: OrderSearch | None = None
         self._sought: set[Reservation] = set()
         """The keys that a quick search is for, or was for."""
 
@@ -118,8 +118,8 @@ class Doubts:
         return _LOST.get_or_default(tx, self._sync.name)
 
     def _next_page(
-        self, search: Search | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
-    ) -> tuple[Search, list[StoredOrder]] | None:
+        self, search: OrderSearch | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
+    ) -> tuple[OrderSearch, list[StoredOrder]] | None:
         """The search, begun if need be, and its next page. None while the hourly allowance is used up."""
         if search is None:
             overdue = self._overdue(keys, self._sync.clock.now())
@@ -133,12 +133,12 @@ class Doubts:
 
     def _begin(
         self, keys: Sequence[Reservation], states: Mapping[str, RecordState], *, is_quick: bool
-    ) -> Search:
+    ) -> OrderSearch:
         client = self._connection.brevo
         if client.clock_skew is None:
             contacts.page(client, 0, limit=1)
         versions = (version_in(k.summary) if k.summary else states[k.record_id].updated_at for k in keys)
-        return Search.since_sending(
+        return OrderSearch.since_sending(
             self._sync.clock.now(),
             min(key.reserved_at for key in keys) - (client.clock_skew or timedelta(0)),
             min(versions),
@@ -150,7 +150,7 @@ class Doubts:
 
     def _learn(
         self,
-        search: Search,
+        search: OrderSearch,
         page: Sequence[StoredOrder],
         keys: Sequence[Reservation],
         states: Mapping[str, RecordState],
