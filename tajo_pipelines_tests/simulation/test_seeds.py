@@ -6,6 +6,7 @@ from collections import Counter
 import pytest
 
 from ..marks import long
+from . import stoppages
 from .commerce_story import CommerceStory
 from .lists_story import ListsStory
 from .rewrite_story import RewriteStory
@@ -23,8 +24,20 @@ def test_the_promises_hold_under_faults_and_brevo_converges(rig, first):
             replay = f"python -m tajo_pipelines_tests.simulation --seeds {seed}"
             raise AssertionError(f"{failure}\nReplay it: {replay}\n{story.trace}") from failure
         tally += story.tally
-    troubles = ("Crash", "replaced", "writes", "draft", "automatic pause", "opt-outs of a stopped sync")
-    assert [what for what in (*troubles, "writes after a webhook") if not tally[what]] == []
+    troubles = ["Crash", "replaced", "writes", "automatic pause", "opt-outs of a stopped sync"]
+    unmet = [what for what in (*troubles, "writes after a webhook") if not tally[what]]
+    assert unmet == [], "these seeds tested too little"
+
+
+def test_the_promises_hold_while_the_rule_is_a_draft(rig, monkeypatch):
+    """A chunk of seeds can miss a draft by chance."""
+    monkeypatch.setattr(stoppages, "NAMES", ("draft",))
+    for seed in range(_CHUNK):
+        story, failure = play(rig, seed)
+        assert not failure, f"{failure}\n{story.trace}"
+        if story.tally["draft"] and story.tally["opt-outs of a stopped sync"]:
+            return
+    pytest.fail("No seed delivered an opt-out under a draft.")
 
 
 @pytest.mark.parametrize(
