@@ -1,6 +1,12 @@
 """Running the opt-out lane: on its own for a sync that has stopped, or in turns with a long run.
 
 The lane takes its rule and connections from state, never from tajo.yaml, so no edit can stop it.
+
+If `has_lane` holds, a pass is started by:
+- the sensor, when `needs_own_run` says that the sync's runs are not delivering opt-outs;
+- a webhook that the sync cannot read now (`webhooks/queue_runs.py`);
+- a tick that is turned away (`steps.begin`);
+- one of the sync's own runs, between rounds and at its end (`Turns`).
 """
 
 from collections.abc import Iterator
@@ -67,6 +73,13 @@ def needs_own_run(sync: Sync) -> bool:
         if not has_lane(published) or leases.get(tx, opt_out_scope(sync.name)).state in OWNED:
             return False
         return is_stopped(tx, sync) or timing.is_unattended(tx, published, sync.rule, now)
+
+
+def run_alone(sync: Sync, caller: Caller) -> Pass | None:
+    """A pass outside any run of the sync."""
+    with sync.db.read() as tx:
+        stopped = is_stopped(tx, sync)
+    return run_pass(sync.host, sync.name, caller, is_stopped=stopped)
 
 
 def run_pass(

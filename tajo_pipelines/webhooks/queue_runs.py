@@ -60,11 +60,9 @@ def deliver_due(sync: Sync, caller: Caller) -> ActiveRun | None:
             with suppress(Refused):
                 return _read_again(sync, replace(caller, run_id=f"{caller.run_id}:webhooks"))
         with sync.db.read() as tx:
-            can_check, is_stopped = _can_check_consent(tx, sync), opt_outs.is_stopped(tx, sync)
-        if can_check:
-            done = opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
-            if done and done.error:
-                raise done.error
+            can_check = _can_check_consent(tx, sync)
+        if can_check and (done := opt_outs.run_alone(sync, caller)) and done.error:
+            raise done.error
     return None
 
 

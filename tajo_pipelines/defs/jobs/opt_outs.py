@@ -23,10 +23,7 @@ def deliver(context: dg.OpExecutionContext, config: run_tags.OneSync) -> None:
     runs: Runs = getattr(context.resources, names.RUNS)
     sync = runs.project.watched(config.sync)
     with runs.step(sync):
-        with sync.db.read() as tx:
-            is_stopped = opt_outs.is_stopped(tx, sync)
-        caller = runs.caller(context.run_id, context.log)
-        done = opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
+        done = opt_outs.run_alone(sync, runs.caller(context.run_id, context.log))
         if done is None:
             return context.log.info(f"{sync.name} has no opt-out lane now, or another run is working on it.")
         context.log.info(
