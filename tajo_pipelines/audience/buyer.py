@@ -8,9 +8,12 @@ from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
 from tajo_pipelines.audience.plan.consent_row import bar
+from tajo_pipelines.engine.items import Result
 from tajo_pipelines.shopify.models import Buyer
+from tajo_pipelines.state.delivery.records import Outcome
 
 BUYER_NOT_MAILABLE = "buyer_not_mailable"
+NOT_MAILABLE_YET = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)
 
 
 def buyer_of(

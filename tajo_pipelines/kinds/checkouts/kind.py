@@ -31,8 +31,8 @@ from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import Checkout, checkout_source
 from tajo_pipelines.kinds.conditions import exclusions_named, for_nodes
 from tajo_pipelines.kinds.events import reasons as events
+from tajo_pipelines.kinds.events.decide import forecast_events
 from tajo_pipelines.kinds.events.event import KEPT_FOR, ROUTE, Event
-from tajo_pipelines.kinds.events.forecast import forecast_events
 from tajo_pipelines.kinds.events.live_test import try_events
 from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.shopify.ids import part_id

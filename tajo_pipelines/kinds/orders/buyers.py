@@ -12,7 +12,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from tajo_pipelines.audience.addresses import is_valid_address, mailbox
-from tajo_pipelines.audience.buyer import BUYER_NOT_MAILABLE, will_be_mailable
+from tajo_pipelines.audience.buyer import NOT_MAILABLE_YET, will_be_mailable
 from tajo_pipelines.audience.consent import CHANNELS
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup.directory import Directory
@@ -33,7 +33,6 @@ from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts
 
 _INTERVALS_TO_WAIT = 2
-_NOT_MAILABLE = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +104,7 @@ class Buyers:
             if reason := objection(order, view):
                 results |= dict.fromkeys(order_ids, Result(Outcome.FILTERED, reason))
             elif will_be_mailable(buyer, view) and now - since < patience:
-                results |= dict.fromkeys(order_ids, _NOT_MAILABLE)
+                results |= dict.fromkeys(order_ids, NOT_MAILABLE_YET)
             elif view.here and view.here.snapshot:
                 ready |= dict.fromkeys(
                     order_ids, SeenBuyer(now, view.spelling or "", view.here.snapshot.contact_id)

@@ -62,9 +62,7 @@ class OrdersExplainer(Explainer):
         )
 
     def about_gone(self, record_id: str, past: Past, read_at: datetime) -> Story:
-        if is_part(record_id):
-            return self.tell(record_id, "event_gone", past, is_in_brevo=past.is_in_brevo)
-        reason = "order_gone" if past.state else "unknown"
+        reason = "event_gone" if is_part(record_id) else "order_gone" if past.state else "unknown"
         return self.tell(record_id, reason, past, is_in_brevo=past.is_in_brevo)
 
     def about_nobody(self, address: str) -> Story:

@@ -33,8 +33,8 @@ from tajo_pipelines.engine.writer import Writer, WriterContext
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.kinds import ecommerce
 from tajo_pipelines.kinds.conditions import buyer_fields, exclusions_named, for_nodes
+from tajo_pipelines.kinds.events.decide import forecast_events
 from tajo_pipelines.kinds.events.event import ROUTE
-from tajo_pipelines.kinds.events.forecast import forecast_events
 from tajo_pipelines.kinds.events.live_test import try_events
 from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.kinds.orders import event_starts
