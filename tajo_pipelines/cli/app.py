@@ -10,7 +10,6 @@ import typer
 
 from tajo_pipelines.cli.output import complain
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.garbage import collected_rarely
 
 _PANELS = {
     "Try it": ("setup", "demo", "sandbox"),
@@ -66,8 +65,7 @@ def main(arguments: list[str] | None = None) -> None:
         # The process is about to end, so Python's last collection would only add to the command's time.
         atexit.register(gc.freeze)
     try:
-        with collected_rarely():
-            app(arguments, prog_name="tajo")
+        app(arguments, prog_name="tajo")
     except TajoError as error:
         complain(error)
         sys.exit(error.exit_code)

@@ -18,7 +18,6 @@ from tajo_pipelines.engine.run.lifecycle import ActiveRun, Caller
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.engine.windows import Request
 from tajo_pipelines.errors import TajoError
-from tajo_pipelines.garbage import collected_rarely
 from tajo_pipelines.health import watch
 from tajo_pipelines.project import Project
 from tajo_pipelines.runs import steps
@@ -153,7 +152,7 @@ def runs_resource(load: LoadProject) -> dg.ResourceDefinition:
     )
     def tajo_runs(context: dg.InitResourceContext) -> Iterator[Runs]:
         assert context.instance
-        with load() as project, collected_rarely():
+        with load() as project:
             shared = Runs(project, context.instance)
             try:
                 yield shared
