@@ -40,10 +40,8 @@ def mass_removals(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
     since, limit = sync.clock.now() - KEPT_FOR, sync.rule.sweep.max_removed_share
     lost = list_removals.lost_together(tx, account_id, list_ids(sync.kind, sync.terms), since, limit)
     ids = [removal.customer_id for removal in lost]
-    histories, opted_out = (
-        consents.get_many(tx, account_id, ids),
-        outside_blocks.channels(tx, account_id, ids),
-    )
+    histories = consents.get_many(tx, account_id, ids)
+    opted_out = outside_blocks.channels(tx, account_id, ids)
     subscribed = {id_ for id_, history in histories.items() if history.email.now == Consent.GIVEN}
     return [
         r for r in lost if r.customer_id in subscribed and "email" not in opted_out.get(r.customer_id, ())

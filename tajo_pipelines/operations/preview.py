@@ -135,10 +135,8 @@ def preview(
                 _SWITCH.save(tx, sync.name, _PreviewedSwitch(digest=digest))
             else:
                 syncs.change(tx, sync.name, previewed_digest=digest, previewed_terms=sync.terms)
-        is_sample, is_same_account = (
-            found.examined < total,
-            published.account_id == connection.account_id,
-        )
+        is_sample = found.examined < total
+        is_same_account = published.account_id == connection.account_id
         among = "in this sample. --full examines all" if is_sample else "at all. Check its spelling"
         notes = [f"Nobody matches `{name}` {among}." for name, count in found.matches.items() if not count]
         if isinstance(kind, WarnsInPreview):

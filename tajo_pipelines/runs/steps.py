@@ -120,10 +120,8 @@ def write(run: ActiveRun, mapped: MappedRead) -> None:
 def _with_the_queue(sync: Sync, run: ActiveRun, scanned: StagedWork, staged: StagedRead) -> Work:
     """A run's work: its read, then the queue. If the read is a backlog, all but bulk work goes first."""
     queue, summary = Queue(run, sync), staged.summary
-    is_tick, is_behind = (
-        run.lane is Lane.SCHEDULED,
-        not summary.is_whole or summary.estimated_seconds > _SHORT_RUN_SECONDS,
-    )
+    is_tick = run.lane is Lane.SCHEDULED
+    is_behind = not summary.is_whole or summary.estimated_seconds > _SHORT_RUN_SECONDS
     newest = NewestFirst(run, sync, run.report.count_expected)
     if not is_behind:
         queue.look_later()

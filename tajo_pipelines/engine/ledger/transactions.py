@@ -145,10 +145,8 @@ class Ledger:
     def _skip_unchanged(self, deliveries: Deliveries) -> list[Delivery[Any]]:
         ids = [delivery.record_id for delivery in deliveries]
         with self._lease.write() as tx:
-            states, doubted = (
-                records.get_many(tx, self._scope, ids),
-                ledger.doubted(tx, self._scope.sync, ids),
-            )
+            states = records.get_many(tx, self._scope, ids)
+            doubted = ledger.doubted(tx, self._scope.sync, ids)
             loaded = [
                 Delivery(
                     d.item,

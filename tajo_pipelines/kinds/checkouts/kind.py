@@ -120,10 +120,8 @@ class Checkouts(Kind[CheckoutsRule, Event]):
         self, rule: CheckoutsRule, connection: Connection, items: Sequence[Item[Event]]
     ) -> list[Item[Event]]:
         pairs = [(item.record_id, part_id(item.record_id, RECOVERED)) for item in items]
-        known, now = (
-            connection.record_states([id_ for pair in pairs for id_ in pair]),
-            connection.sync.clock.now(),
-        )
+        known = connection.record_states([id_ for pair in pairs for id_ in pair])
+        now = connection.sync.clock.now()
         return [
             each
             for item, (own, recovery) in zip(items, pairs, strict=True)

@@ -67,10 +67,8 @@ def _desired(rule: ContactsRule, node: Node, customer: ShopifyCustomer) -> Desir
         return _nobody(rule, customer.id, note="no_email")
     if not email.valid_format:
         return _nobody(rule, customer.id, note="invalid_email")
-    by_email, by_sms = (
-        email_consent(email, require_double_opt_in=strict),
-        sms_consent(customer, require_double_opt_in=strict),
-    )
+    by_email = email_consent(email, require_double_opt_in=strict)
+    by_sms = sms_consent(customer, require_double_opt_in=strict)
     is_sms_unused = by_sms is Consent.GIVEN and "SMS" not in rule.attributes
     # Skip conditions and functions for someone without consent, so that an error in one cannot delay an
     # opt-out.

@@ -197,10 +197,8 @@ class Orders(Kind[OrdersRule, Any]):
     def seconds_to_write(
         self, rule: OrdersRule, connection: Connection, node: Node, *, in_bulk: bool
     ) -> float:
-        pacer, live_since = (
-            connection.brevo.pacer,
-            connection.sync.clock.now() - timedelta(hours=rule.live_hours),
-        )
+        pacer = connection.brevo.pacer
+        live_since = connection.sync.clock.now() - timedelta(hours=rule.live_hours)
         # Shopify's times are all UTC in one form, so they compare as text.
         if str(node.get("createdAt")) > stamp(live_since):
             return 1 / pacer.recall(LIVE_ORDERS)

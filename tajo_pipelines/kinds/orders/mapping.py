@@ -75,10 +75,8 @@ def status_of(order: Order) -> str:
 
 def amount_of(order: Order) -> Decimal:
     """The order's amount for Brevo. Once money has moved, what the shop kept. Before that, what is owed."""
-    received, refunded = (
-        order.total_received_set.shop_money.amount,
-        order.total_refunded_set.shop_money.amount,
-    )
+    received = order.total_received_set.shop_money.amount
+    refunded = order.total_refunded_set.shop_money.amount
     # An imported order may list a refund and no payment, and a refund may leave the current total alone.
     owed = min(
         order.current_total_price_set.shop_money.amount, order.total_price_set.shop_money.amount - refunded

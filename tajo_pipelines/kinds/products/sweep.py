@@ -93,11 +93,9 @@ class ProductsSweep:
 
     def _compare(self, items: Sequence[Item[CatalogueRow]]) -> None:
         sweep, ids = self._sweep, [item.record_id for item in items]
-        stored, known, polled_since = (
-            self._stored(ids),
-            self._connection.record_states(ids),
-            sweep.polled_since(),
-        )
+        stored = self._stored(ids)
+        known = self._connection.record_states(ids)
+        polled_since = sweep.polled_since()
         differences: dict[str, Difference | None] = {}
         due, strays, held_again = [], {}, []
         for item in sweep.not_met_yet(items):

@@ -117,10 +117,8 @@ def _has_contact(sync: Sync, person: Person) -> bool:
     Asking first saves taking leases, and among many shops one is nearly always busy.
     """
     with Connection(sync) as connection:
-        account_id, hashes = (
-            connection.account_id,
-            [*person.hashed_addresses, *map(sync.db.hasher, person.addresses)],
-        )
+        account_id = connection.account_id
+        hashes = [*person.hashed_addresses, *map(sync.db.hasher, person.addresses)]
         with sync.db.read() as tx:
             if contacts.at_addresses(tx, account_id, hashes):
                 return True
