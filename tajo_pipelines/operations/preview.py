@@ -17,18 +17,21 @@ from tajo_pipelines.runs import second_file
 from tajo_pipelines.shopify.ids import whole_of
 from tajo_pipelines.shopify.source import Node
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, syncs
+from tajo_pipelines.state.sync import syncs
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.syncs import Publication
 
 SAMPLE_RECORDS = 250
 _REJECTIONS_SHOWN = 5
-_SWITCH = "previewed switch"
 
 
 class _PreviewedSwitch(BaseModel):
     """Kept apart from the sync's own preview, so that previewing a staging file leaves production's alone."""
 
     digest: str
+
+
+_SWITCH = Bookmark("previewed switch", _PreviewedSwitch)
 
 
 class Change(BaseModel):
@@ -54,7 +57,7 @@ class Rejection(BaseModel):
     records: int
 
 
-class Estimate(BaseModel):
+class PublishTime(BaseModel):
     """Of the writes that follow a publish."""
 
     seconds: int
@@ -67,7 +70,7 @@ class Example(BaseModel):
     payload: dict[str, Any]
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     """What would become of one record. The address goes nowhere but to `tajo preview --csv`."""
 
     record_id: str
@@ -97,7 +100,7 @@ class Preview(BaseModel):
     """Why records cannot be mapped, the commonest first."""
     named: dict[str, list[str]]
     """By reason, the records that a person should look at one by one."""
-    estimate: Estimate | None = None
+    estimate: PublishTime | None = None
 
 
 def preview(
@@ -105,7 +108,7 @@ def preview(
     *,
     sample: int | None = SAMPLE_RECORDS,
     examples: int = 3,
-    on_row: Callable[[Row], object] = lambda row: None,
+    on_row: Callable[[CsvRow], object] = lambda row: None,
 ) -> Preview:
     """Examine the most recently changed records, or all of them when `sample` is None."""
     found, kind = _Tally(sync, examples), sync.kind
@@ -118,7 +121,7 @@ def preview(
         for node, item, ahead in _forecasts(sync, connection, sample):
             found.add(node, item, ahead)
             on_row(
-                Row(
+                CsvRow(
                     item.record_id,
                     kind.address_of(node) if isinstance(kind, AboutPeople) else None,
                     ahead.action,
@@ -129,13 +132,11 @@ def preview(
         with sync.db.write() as tx:
             published = syncs.get(tx, sync.name)
             if is_elsewhere := is_switch(published, connection):
-                bookmarks.save(tx, sync.name, _SWITCH, _PreviewedSwitch(digest=digest))
+                _SWITCH.save(tx, sync.name, _PreviewedSwitch(digest=digest))
             else:
                 syncs.change(tx, sync.name, previewed_digest=digest, previewed_terms=sync.terms)
-        is_sample, is_same_account = (
-            found.examined < total,
-            published.account_id == connection.account_id,
-        )
+        is_sample = found.examined < total
+        is_same_account = published.account_id == connection.account_id
         among = "in this sample. --full examines all" if is_sample else "at all. Check its spelling"
         notes = [f"Nobody matches `{name}` {among}." for name, count in found.matches.items() if not count]
         if isinstance(kind, WarnsInPreview):
@@ -178,11 +179,11 @@ def is_switch(published: Publication, connection: Connection) -> bool:
 
 def previewed_switch(tx: Tx, name: str) -> str | None:
     """The digest that was last previewed for another shop or account."""
-    saved = bookmarks.get(tx, name, _SWITCH, _PreviewedSwitch)
+    saved = _SWITCH.get(tx, name)
     return saved.digest if saved else None
 
 
-def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -> Estimate | None:
+def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -> PublishTime | None:
     """A sample is scaled up to the shop."""
     writes: Counter[str] = Counter()
     for (action, _), count in found.actions.items():
@@ -195,7 +196,7 @@ def _estimate(sync: Sync, connection: Connection, found: "_Tally", total: int) -
     # A run stops at its budget, and the rest waits for the next.
     runs, rest = divmod(effort.seconds, sync.rule.budget.seconds)
     each = max(60 * sync.rule.interval_minutes, sync.rule.budget.seconds)
-    return Estimate(seconds=math.ceil(runs * each + rest), route=effort.route)
+    return PublishTime(seconds=math.ceil(runs * each + rest), route=effort.route)
 
 
 class _Tally:

@@ -25,12 +25,18 @@ def a_burst(world):
     return definitions_of(world.load).resolve_job_def("tajo_webhooks")
 
 
-def test_a_burst_becomes_one_run_that_sends_new_subscribers_and_then_their_orders(world, instance):
+def run_what_is_due(world, instance, job, **options):
+    """Orders go first, which is the worse order for a new subscriber's."""
+    requests = sorted(requests_of_sensor(world, instance), key=lambda r: r.tags["tajo/sync"], reverse=True)
+    return [job.execute_in_process(r.run_config, instance, tags=r.tags, **options).success for r in requests]
+
+
+def test_a_burst_becomes_a_run_for_each_sync_and_orders_follow_their_new_subscribers(world, instance):
     assert requests_of_sensor(world, instance) == []
     job = a_burst(world)
 
-    [request] = requests_of_sensor(world, instance)
-    job.execute_in_process(request.run_config, instance, tags=request.tags)
+    assert run_what_is_due(world, instance, job) == [True, True]
+    assert run_what_is_due(world, instance, job) == [True]
 
     assert [kind for kind, _ in world.account.automations].count("order") == 5
     assert requests_of_sensor(world, instance) == []
@@ -38,9 +44,9 @@ def test_a_burst_becomes_one_run_that_sends_new_subscribers_and_then_their_order
 
 def test_no_second_run_is_launched_while_one_is_on_its_way(world, instance):
     job = a_burst(world)
-    [request] = requests_of_sensor(world, instance)
-    instance.create_run_for_job(job, run_config=request.run_config, tags=request.tags)
-    assert requests_of_sensor(world, instance) == []
+    first, second = requests_of_sensor(world, instance)
+    instance.create_run_for_job(job, run_config=first.run_config, tags=first.tags)
+    assert requests_of_sensor(world, instance) == [second]
 
 
 def test_a_sync_that_fails_fails_the_run_and_holds_up_no_other(world, instance):
@@ -49,7 +55,6 @@ def test_a_sync_that_fails_fails_the_run_and_holds_up_no_other(world, instance):
         "orders/create", world.shop.add_order(world.shop.customers_by_email["day0@example.com"].id)
     )
     world.sandbox.fail("shopify", Status(401), operation="CustomersByIds")
-    [request] = requests_of_sensor(world, instance)
 
-    assert not job.execute_in_process(request.run_config, instance, raise_on_error=False).success
+    assert run_what_is_due(world, instance, job, raise_on_error=False) == [True, False]
     assert len(world.account.orders) == 1

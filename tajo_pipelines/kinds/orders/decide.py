@@ -19,9 +19,10 @@ def forecast(
     forecasts = []
     for item in items:
         view = None if filters[item.record_id] else next(views)
-        reason = filters[item.record_id] or (view and objection(item.desired, view))
+        reason = filters[item.record_id]
         if not reason and is_in_other_currency(item.desired, connection.shop.currency):
             reason = "other_currency"
+        reason = reason or (view and objection(item.desired, view))
         state = known.get(item.record_id)
         if reason:
             forecasts.append(Forecast("filtered", reason))

@@ -117,10 +117,8 @@ def _has_contact(sync: Sync, person: Person) -> bool:
     Asking first saves taking leases, and among many shops one is nearly always busy.
     """
     with Connection(sync) as connection:
-        account_id, hashes = (
-            connection.account_id,
-            [*person.hashed_addresses, *map(sync.db.hasher, person.addresses)],
-        )
+        account_id = connection.account_id
+        hashes = [*person.hashed_addresses, *map(sync.db.hasher, person.addresses)]
         with sync.db.read() as tx:
             if contacts.at_addresses(tx, account_id, hashes):
                 return True
@@ -182,7 +180,7 @@ class _Eraser:
     def _require_no_import(self) -> None:
         for run in self._runs:
             with run.sync.db.read() as tx:
-                if open_import.get(tx, run.sync.name):
+                if open_import.NOTE.get(tx, run.sync.name):
                     cause = "An import that Brevo has not finished may yet create this person's contact."
                     raise Stop("import_open", cause, f"Let {run.sync.name} run once, to finish that import.")
 

@@ -33,7 +33,7 @@ from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer, Plan, Write
 from tajo_pipelines.errors import Rejected
-from tajo_pipelines.kinds.contacts.imports.rewrite import Contacts, Rewrite, Row
+from tajo_pipelines.kinds.contacts.imports.rewrite import Contacts, ImportRow, Rewrite
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.state.delivery.due import move_put_off
 from tajo_pipelines.state.delivery.records import Outcome
@@ -78,7 +78,7 @@ class Importer:
     def plan(self, todo: Contacts) -> Plan | None:
         """The next thing to do by import. None if the records should go one by one."""
         with self._sync.db.read() as tx:
-            sent = open_import.get(tx, self._sync.name)
+            sent = open_import.NOTE.get(tx, self._sync.name)
         self._is_open = sent is not None
         if sent:
             # New changes go one by one meanwhile. The run that sent the import reads it back afterwards.
@@ -126,14 +126,14 @@ class Importer:
             return Answer(is_refused=True)
         self._has_sent = True
         started = sent.model_copy(update={"process_id": process_id})
-        return Answer(saves=[lambda tx: open_import.save(tx, self._sync.name, started)])
+        return Answer(saves=[lambda tx: open_import.NOTE.save(tx, self._sync.name, started)])
 
     def _close(self, tx: Tx) -> None:
         """The import has ended, so the records that waited for it are due."""
-        open_import.drop(tx, self._sync.name)
+        open_import.NOTE.drop(tx, self._sync.name)
         move_put_off(tx, self._sync.name, IMPORT_OPEN.reason or "", self._sync.clock.now())
 
-    def _rows(self, deliveries: Contacts) -> list[Row]:
+    def _rows(self, deliveries: Contacts) -> list[ImportRow]:
         """The rows to import: contacts that neither Brevo nor state knows, so that none is imported twice."""
         fewest, hasher = self._fewest, self._sync.db.hasher
         if len(deliveries) < fewest:
@@ -152,7 +152,7 @@ class Importer:
         steps = ((d, plan(d.item.desired, view, d.read_at, now, hasher)) for d, view in absent)
         return _that_fit((delivery, step) for delivery, step in steps if isinstance(step, Step))
 
-    def _write_of(self, rows: list[Row], *, is_update: bool) -> Write:
+    def _write_of(self, rows: list[ImportRow], *, is_update: bool) -> Write:
         """Reserving it saves each contact's intent, with the time by which the import will have landed."""
         name, account_id = self._sync.name, self._connection.account_id
         sent = OpenImport(sent_at=self._sync.clock.now(), is_update=is_update)
@@ -165,7 +165,7 @@ class Importer:
             if is_overtaken or self._is_any_withdrawn(tx, deliveries):
                 return False
             (contacts.replace_many if is_update else contacts.add)(tx, account_id, intents)
-            open_import.save(tx, name, sent)
+            open_import.NOTE.save(tx, name, sent)
             return True
 
         def undo(tx: Tx) -> None:
@@ -175,7 +175,7 @@ class Importer:
                 contacts.replace_many(tx, account_id, as_saved)
             else:
                 contacts.drop_unconfirmed(tx, account_id, intents)
-            open_import.drop(tx, name)
+            open_import.NOTE.drop(tx, name)
 
         list_ids = [self._rule.list_id] if is_update else rows[0][1].body["listIds"]
         request = (sent, list(map(_row, rows)), list_ids)
@@ -252,7 +252,7 @@ class Importer:
         return Answer(results, saves=[save], imported=len(results))
 
 
-def _that_fit(rows: Iterable[Row]) -> list[Row]:
+def _that_fit(rows: Iterable[ImportRow]) -> list[ImportRow]:
     fitting, size = [], 0
     for row in rows:
         if (size := size + len(to_json(_row(row))) + 1) > _MAX_BYTES:
@@ -261,7 +261,7 @@ def _that_fit(rows: Iterable[Row]) -> list[Row]:
     return fitting
 
 
-def _row(row: Row) -> dict[str, Any]:
+def _row(row: ImportRow) -> dict[str, Any]:
     delivery, step = row
     return {
         "email": step.body.get("email") or delivery.item.desired.email,
