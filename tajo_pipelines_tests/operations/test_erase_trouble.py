@@ -121,7 +121,7 @@ def test_nothing_is_deleted_while_a_run_holds_a_lease(world):
 
 
 def test_an_erasure_is_not_called_finished_while_an_import_may_still_create_the_contact(world):
-    world.shop.add_customer(ADA)
+    world.shop.add_customer(ADA, at=world.clock.ago(days=1))
     world.shop.seed(customers=11, plain=True)
     world.configure(bulk={"min_contacts": 10})
     world.account.import_rows_per_second = 12 / 1_200

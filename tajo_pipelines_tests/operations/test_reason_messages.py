@@ -16,6 +16,7 @@ CALLS |= {"item_of": 3, "_Moment": 4}
 CALLS |= dict.fromkeys(("Rejected", "NotFound", "Taken", "NumberRefused"), 0)
 NAMES = {"reason", "note", "filtered", "refused", "_REASONS", "BREVO_ERROR", "HELD_BACK", "SPARED"}
 NAMES |= {"for_all", "ended", "STILL_ACTIVE", "REPAIRED", "_NOT_DELIVERED", "HELD"}
+NAMES |= {"ALLOWANCE_SPENT", "IN_DOUBT", "SHOPIFY_ERROR", "gone_reasons", "WAITS_FOR_SUBSCRIBER"}
 
 
 def codes_in(node):
@@ -25,7 +26,7 @@ def codes_in(node):
             yield text
         case ast.IfExp(body=body, orelse=other):
             yield from (*codes_in(body), *codes_in(other))
-        case ast.BoolOp(values=values) | ast.Dict(values=values):
+        case ast.BoolOp(values=values) | ast.Dict(values=values) | ast.Tuple(elts=values):
             yield from (code for value in values for code in codes_in(value))
         case ast.Call(ast.Attribute(attr="get"), [_, value]) | ast.Call(ast.Name("redact"), [value]):
             yield from codes_in(value)
@@ -52,16 +53,14 @@ def reasons_of(*patterns):
 
 @pytest.mark.parametrize("name", KINDS)
 def test_every_reason_of_a_kind_has_a_message(name):
-    # Only a preview gives new_buyer, for an order that it would send.
-    assert reasons_of(f"kinds/{name}/*.py", "engine/*.py") - {"new_buyer"} <= set(
-        REASONS | KINDS[name].reasons
+    # Only a preview gives new_buyer, for an order that it would send. Only people are erased.
+    assert reasons_of(f"kinds/{name}/**/*.py", "engine/**/*.py") - {"new_buyer", "erased"} <= set(
+        REASONS | KINDS[name].about.reasons
     )
 
 
 def test_no_message_is_missing_or_left_over():
-    used = reasons_of("kinds/*/*.py", "audience/**/*.py", "events/*.py", "engine/*.py", "brevo/*.py") - {
-        "new_buyer"
-    }
+    used = reasons_of("kinds/**/*.py", "audience/**/*.py", "engine/**/*.py", "brevo/*.py") - {"new_buyer"}
     assert used | set(RemovalCause) == set(REASONS).union(*(kind.about.reasons for kind in KINDS.values()))
 
 

@@ -1,11 +1,10 @@
-from datetime import timedelta
-
 import pytest
 
-from tajo_pipelines.errors import Stop, Unreadable
+from tajo_pipelines.errors import Unreadable
 from tajo_pipelines.operations import reconcile
 from tajo_pipelines.sandbox.faults import BlankPage, DropRecords, GraphQLError
 
+from ..engine.support import once
 from ..world import Crash
 from .planting import contacts_of, found, is_blocked, is_mailable, repaired, synced_customers
 
@@ -24,7 +23,7 @@ def pages_read(world):
     return sum(map(is_walk, world.sandbox.log))
 
 
-@pytest.mark.parametrize("budget", [{"requests": 22}, {"writes": 3}, {"seconds": 20}], ids=str)
+@pytest.mark.parametrize("budget", [{"requests": 22}, {"seconds": 20}], ids=str)
 def test_a_sweep_goes_on_after_its_budget_and_says_how_much_it_has_covered(world, budget):
     customers = synced_customers(world, 60, sweep={"max_vanished_share": 0.5})
     withdrawn, deleted = customers[::5], customers[1::6]
@@ -44,7 +43,10 @@ def test_a_sweep_goes_on_after_its_budget_and_says_how_much_it_has_covered(world
     assert covered == sorted(covered)
     assert any(0 < compared < 50 for compared in covered)
     assert (progress.compared, progress.total) == (50, 50)
-    assert found(progress) == repaired(progress) == {"missed_withdrawal": 10, "customer_gone": 10}
+    assert found(progress) == {"missed_withdrawal": 10, "customer_gone": 10}
+    assert (progress.queued, progress.unrepaired, world.sandbox.writes()) == (20, {}, [])
+    world.configure(budget={})
+    world.tick()
     assert all(is_blocked(world, customer.email) for customer in withdrawn + deleted)
     assert len(world.sandbox.writes()) == 20
 
@@ -56,7 +58,7 @@ def test_a_sweep_goes_on_from_its_last_chunk_after_a_crash(each_world):
     world.configure(read={"page_size": 1})
 
     def die_in_the_last_chunk(call):
-        if len(world.sandbox.writes()) == 10:
+        if pages_read(world) == 50:
             raise Crash
 
     world.sandbox.on_call = die_in_the_last_chunk
@@ -75,8 +77,9 @@ def test_a_sweep_goes_on_from_its_last_chunk_after_a_crash(each_world):
 def test_a_saved_page_cursor_that_shopify_refuses_starts_the_walk_again(world):
     customers = synced_customers(world, 30)
     withdraw_silently(world, customers[::10])
-    world.configure(budget={"writes": 2}, read={"page_size": 1})
-    assert world.sweep().compared == 20
+    world.configure(budget={"requests": 22}, read={"page_size": 1})
+    assert 0 < world.sweep().compared < 30
+    world.configure(budget={})
     world.sandbox.log.clear()
     world.sandbox.on_call = lambda call: setattr(world.shop, "refuse_cursors", not pages_read(world))
 
@@ -89,10 +92,10 @@ def test_a_saved_page_cursor_that_shopify_refuses_starts_the_walk_again(world):
 def test_a_sweep_holds_one_chunk_of_twenty_pages_at_a_time(world):
     withdraw_silently(world, synced_customers(world, 60)[::20])
     world.configure(read={"page_size": 1})
-    pages_at_write = []
-    world.sandbox.on_call = lambda call: call.method == "PUT" and pages_at_write.append(pages_read(world))
-    world.sweep()
-    assert pages_at_write == [20, 40, 60]
+    pages_at_look_up = []
+    world.sandbox.on_call = lambda call: "ids" in call.params and pages_at_look_up.append(pages_read(world))
+    world.sweep(is_scheduled=True)
+    assert sorted(set(pages_at_look_up)) == [20, 40, 60]
 
 
 @pytest.mark.parametrize("fault", [BlankPage(), DropRecords(every=10)], ids=str)
@@ -109,7 +112,7 @@ def test_a_customer_missing_from_the_listing_is_asked_for_by_id_before_being_cal
     customers = synced_customers(world, 100)
     withdraw_silently(world, customers[-1:])
     world.sandbox.fail("shopify", DropRecords(every=100), when=is_walk)
-    assert found(world.sweep()) == {"missed_withdrawal": 1}
+    assert found(world.sweep(repair=False)) == {"missed_withdrawal": 1}
     assert len(world.sandbox.calls(operation="CustomersByIds")) == 1
 
 
@@ -118,47 +121,32 @@ def test_an_error_from_shopify_is_not_taken_for_a_deletion(world):
     world.sandbox.fail(
         "shopify", GraphQLError("INTERNAL_SERVER_ERROR"), operation="CustomersByIds", times=None
     )
-    with pytest.raises(Stop):
-        world.sweep()
+    assert found(world.sweep()) == {"rejected": 1}
     assert world.sandbox.writes() == []
 
 
-def test_an_opt_out_is_delivered_within_an_interval_while_a_long_sweep_runs(world):
-    first, *_ = synced_customers(world, 60)
+@pytest.mark.parametrize("moment", ["listing Brevo", "walking Shopify"])
+def test_a_tick_delivers_an_opt_out_while_a_sweep_is_at_work(world, moment):
+    first, *_ = synced_customers(world, 30)
     world.configure(read={"page_size": 1})
-    opted_out_at = []
+    was_blocked = []
 
-    def a_minute_a_call(call):
-        world.clock.advance(minutes=1)
-        if pages_read(world) >= 10 and not opted_out_at:
-            world.shop.update_customer(first.id, consent="UNSUBSCRIBED")
-            opted_out_at.append(world.clock.now())
+    def opt_out_and_tick():
+        world.shop.update_customer(first.id, consent="UNSUBSCRIBED")
+        world.tick(after_minutes=1)
+        was_blocked.append(is_blocked(world, first.email))
 
-    world.sandbox.on_call = a_minute_a_call
+    is_listing = moment == "listing Brevo"
+    once(
+        world,
+        lambda call: "offset" in call.params if is_listing else pages_read(world) == 10,
+        opt_out_and_tick,
+    )
     progress = world.sweep()
 
-    (write,) = world.sandbox.writes()
-    assert write.at - opted_out_at[0] < timedelta(minutes=15) < progress.finished_at - write.at
+    assert was_blocked == [True]
     assert is_blocked(world, first.email)
-    assert found(progress) == {}
-
-
-def test_an_opt_out_does_not_wait_for_a_large_account_to_be_listed(world):
-    (customer,) = synced_customers(world, 1)
-    for n in range(4_000):
-        world.account.add_contact(f"other-{n}@example.com")
-    opted_out_at = []
-
-    def five_minutes_a_page(call):
-        if call.params.get("offset"):
-            world.clock.advance(minutes=5)
-            if not opted_out_at:
-                world.shop.update_customer(customer.id, consent="UNSUBSCRIBED")
-                opted_out_at.append(world.clock.now())
-
-    world.sandbox.on_call = five_minutes_a_page
-    world.sweep()
-    assert world.sandbox.writes()[0].at - opted_out_at[0] < timedelta(minutes=15)
+    assert (len(world.sandbox.writes()), progress.unrepaired) == (1, {})
 
 
 def test_a_sweep_that_only_reports_lets_the_schedule_run_and_blames_it_for_nothing(world):

@@ -124,6 +124,7 @@ def test_a_scheduled_sweep_keeps_within_the_hourly_allowance_and_leaves_some_to_
     assert short_id(live) in world.account.orders
 
     world.clock.advance(hours=1)
-    assert repaired(world.sweep(ORDERS, is_scheduled=True)) == {"order_not_stored": 1}
+    assert found(world.sweep(ORDERS, is_scheduled=True)) == {"order_not_stored": 1}
+    world.tick(ORDERS)
     assert lost in world.account.orders
     assert [call for call in world.sandbox.log if call.status == 429] == []

@@ -22,7 +22,7 @@ def forecast(
         reason = filters[item.record_id]
         if not reason and is_in_other_currency(item.desired, connection.shop.currency):
             reason = "other_currency"
-        reason = reason or (view and objection(item.desired, view))
+        reason = reason or (objection(item.desired, view) if view else None)
         state = known.get(item.record_id)
         if reason:
             forecasts.append(Forecast("filtered", reason))
