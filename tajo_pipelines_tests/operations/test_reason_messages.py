@@ -16,7 +16,7 @@ CALLS |= {"item_of": 3, "_Moment": 4}
 CALLS |= dict.fromkeys(("Rejected", "NotFound", "Taken", "NumberRefused"), 0)
 NAMES = {"reason", "note", "filtered", "refused", "_REASONS", "BREVO_ERROR", "HELD_BACK", "SPARED"}
 NAMES |= {"for_all", "ended", "STILL_ACTIVE", "REPAIRED", "_NOT_DELIVERED", "HELD"}
-NAMES |= {"ALLOWANCE_SPENT", "IN_DOUBT", "SHOPIFY_ERROR", "gone_reasons", "WAITS_FOR_SUBSCRIBER"}
+NAMES |= {"ALLOWANCE_SPENT", "IN_DOUBT", "SHOPIFY_ERROR", "gone_reasons", "BUYER_NOT_MAILABLE"}
 
 
 def codes_in(node):

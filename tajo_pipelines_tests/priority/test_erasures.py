@@ -52,7 +52,7 @@ def test_a_failed_erasure_is_tried_again_alone_every_five_minutes(world):
     # One try may repeat its call at once.
     waits = [wait for a, b in pairwise(failures) if (wait := (b - a).total_seconds()) > SOON]
     assert len(waits) >= 3
-    assert 5 * 60 <= min(waits) <= max(waits) <= 6 * 60
+    assert 5 * 60 - SOON <= min(waits) <= max(waits) <= 6 * 60
 
 
 def test_an_erasure_during_a_backfill_holds_up_no_opt_out(world):

@@ -60,13 +60,15 @@ def test_delivering_is_red_while_looks_at_parcels_are_overdue(world):
     world.configure(ORDERS, events=["delivered"])
     with open_shop(world) as daemon:
         [(order, parcel)] = ship(world, 1, days=1).items()
+        # The second tick's overlap still lists the order.
+        daemon.run_past_tick(ORDERS)
         daemon.run_past_tick(ORDERS)
         # Scans go on. Only the looks find no room in Shopify's rate limit.
         world.sandbox.fail(
             "shopify", faults.GraphQLError("THROTTLED"), times=None, when=lambda call: names(call, order)
         )
         world.shop.deliver(order, parcel)
-        daemon.run_for(minutes=55)
+        daemon.run_for(minutes=40)
         assert judge(world.sync(ORDERS))["delivering"].passed
         daemon.run_for(minutes=10, seconds=4 * INTERVAL)
         assert not judge(world.sync(ORDERS))["delivering"].passed

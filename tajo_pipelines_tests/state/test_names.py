@@ -1,8 +1,5 @@
 """Syncs that are renamed, swapped, doubled or removed, and where their state is looked for."""
 
-import shutil
-import sqlite3
-from contextlib import closing
 
 import pytest
 
@@ -133,16 +130,11 @@ def test_state_is_kept_beside_tajo_yaml(live, elsewhere):
     assert (live.account.contact(ADA), list(elsewhere[1].iterdir())) == (None, [])
 
 
-def test_state_in_the_current_folder_stays_in_use_if_it_is_this_projects(live, elsewhere):
+def test_state_in_the_current_folder_is_never_used(live, elsewhere):
     beside, here = (folder / ".tajo" for folder in elsewhere)
     beside.rename(here)
-    ending = live.tajo("status")
-    assert (ending.code, ending.err, beside.exists()) == (0, "", False)
 
-    shutil.copytree(here, beside)
-    assert "Both" in live.tajo("status").err
+    assert "lost or elsewhere" in live.tajo("status").out
 
-    with closing(sqlite3.connect(here / "state.db")) as other, other:
-        other.execute("UPDATE tajo_syncs SET terms = replace(terms, 'acme.', 'other.')")
-    ending = live.tajo("status")
-    assert (ending.code, ending.err) == (0, "")
+    live.variables["TAJO_HOME"] = str(here)
+    assert live.tajo("status").code == 0

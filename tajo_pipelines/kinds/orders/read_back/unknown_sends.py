@@ -83,7 +83,9 @@ class UnknownSends:
         self._brevo = ReadBack("Brevo's orders")
         self._lease = context.lease
         self._reads_all = context.policy in (policies.TICK, policies.SWEEP)
-        self._has_looked = False
+        self._looked_since: datetime | None = None
+        """A look has shown that state knows every order since this time."""
+        self._cannot_look = False
         self._found: set[str] = set()
         """Records whose state has changed since they may have been loaded."""
 
@@ -131,13 +133,11 @@ class UnknownSends:
                     read = Reading(before=before, since=since)
                 return self._read_on(read, unsure)
         is_known_to_be_behind = read is not None and read.offset is not None
-        if self._has_looked or is_known_to_be_behind:
+        earliest_at = min(times.values())
+        has_looked = self._looked_since is not None and self._looked_since <= earliest_at
+        if has_looked or is_known_to_be_behind or gap.knows_all_since(earliest_at, self._sync.clock.now()):
             return None
-        return (
-            None
-            if gap.knows_all_since(min(times.values()), self._sync.clock.now())
-            else self._look(times, live, gap)
-        )
+        return self._look(times, live, gap)
 
     def _progress(self, tx: Tx) -> tuple[datetime | None, Reading | None]:
         """The time before which state may have forgotten orders, and the read-back for those in hand."""
@@ -203,13 +203,15 @@ class UnknownSends:
             if times[order.record_id] < late_before
             and (order.state is None or order.state.reason == IN_DOUBT)
         ]
+        if self._cannot_look and not late:
+            return None
         last_active = gap.active_before_run
         is_behind = self._brevo.ask(partial(self._is_behind, times, since, last_active, is_bulk=not live))
-        if isinstance(self._brevo.trouble, Forbidden):
-            late = []
-        if is_behind is None and late:
-            return Plan(Answer(dict.fromkeys(late, _PUT_OFF)))
-        self._has_looked = True
+        if is_behind is None:
+            self._cannot_look = True
+            must_wait = late and not isinstance(self._brevo.trouble, Forbidden)
+            return Plan(Answer(dict.fromkeys(late, _PUT_OFF))) if must_wait else None
+        self._looked_since = since
         if not is_behind:
             return None
         before, earliest = (
