@@ -45,6 +45,8 @@ def endpoints_in_the_source():
     calls = [node for text in sources() for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)]
     for call in calls:
         match call:
+            case ast.Call(func=ast.Attribute(attr="call"), args=[_, ast.Name("path"), *_]):
+                pass  # the client's own call, for `get_if_free`
             case ast.Call(func=ast.Attribute(attr="call"), args=[ast.Constant(method), path, *_]):
                 tables = ("products", "categories") if "{table}" in ast.unparse(path) else ()
                 yield from [(method, f"/{table}") for table in tables] or [(method, template(path))]

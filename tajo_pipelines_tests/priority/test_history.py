@@ -6,6 +6,7 @@ from contextlib import closing
 import sqlalchemy as sa
 
 from tajo_pipelines.health.checks import judge
+from tajo_pipelines.state.delivery import records
 
 from ..world import CHECKOUTS, EVERY_EVENT, ORDERS, World
 from .trading import open_shop, place_order
@@ -75,13 +76,22 @@ def test_old_events_and_checkouts_are_pruned_and_never_sent_again(world):
     assert len(world.account.order_entries) == len(orders)
 
 
-def cost_of_checks(folder, orders):
+def copy_records(world, times):
+    """Each record row again, so many times under other ids."""
+    with world.db.write() as tx:
+        rows = [row._asdict() for row in tx.execute(records.table.select())]
+        copies = [row | {"record_id": f"{row['record_id']}-{n}"} for row in rows for n in range(times)]
+        tx.execute(records.table.insert(), copies)
+
+
+def cost_of_checks(folder, times):
     """The instructions that SQLite executes for them, which grow with the rows that a query visits."""
     folder.mkdir()
     with closing(World(folder)) as world:
         open_with_events(world)
-        trade(world, orders)
+        trade(world, 2)
         sweep_after(world, days=8)
+        copy_records(world, times)
         steps = []
 
         @sa.event.listens_for(world.db.engine, "checkout")
@@ -94,8 +104,8 @@ def cost_of_checks(folder, orders):
 
 
 def test_the_checks_cost_no_more_after_many_orders_than_after_few(tmp_path):
-    few_steps, few_rows = cost_of_checks(tmp_path / "few", orders=2)
-    steps, rows = cost_of_checks(tmp_path / "many", orders=25)
+    few_steps, few_rows = cost_of_checks(tmp_path / "few", times=2_500)
+    steps, rows = cost_of_checks(tmp_path / "many", times=3_500)
 
     # To visit a row takes several instructions.
     assert steps - few_steps < rows - few_rows

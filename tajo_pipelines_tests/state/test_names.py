@@ -1,6 +1,5 @@
 """Syncs that are renamed, swapped, doubled or removed, and where their state is looked for."""
 
-
 import pytest
 
 from tajo_pipelines.errors import BadInput, Collision

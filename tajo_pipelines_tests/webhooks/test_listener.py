@@ -38,7 +38,7 @@ def stored(world):
 )
 def test_repeats_leave_one_row_with_the_exact_id(each_world, topic):
     answers = [post(each_world, webhook(each_world.shop, topic, ADA)).status_code for _ in range(3)]
-    assert (answers, stored(each_world)) == ([200] * 3, [(CONTACTS, "read", ADA)])
+    assert (answers, stored(each_world)) == ([200] * 3, [(CONTACTS, "webhook", ADA)])
 
 
 def test_nothing_but_the_id_is_kept(world):

@@ -90,8 +90,8 @@ def _name_phases(connection: sa.Connection) -> None:
         notes.select().where(notes.c.name.in_(("sweep", "last_sweep")))
     ).all():
         progress, phases = json.loads(content), _PHASES.get(kinds.get(scope.partition(":")[0], ""), ())
-        if progress["phase"] < len(phases):
-            progress["phase"] = phases[progress["phase"]]
+        if (number := progress.get("phase", 0)) < len(phases):
+            progress["phase"] = phases[number]
         else:
             progress |= {"phase": "finish", "place": None}
         is_this = (notes.c.scope == scope) & (notes.c.name == name)
