@@ -14,7 +14,10 @@ _PATIENCE = 3
 """In runs, and in intervals."""
 
 _EXPECTED = "Changes settled, or a backlog that moves"
+_BEHIND = "Runs do not get to them. Raise `budget`, and see that the webhook sensor is on."
 _MUST_KEEP_UP = {
+    Priority.OPT_OUT: ("Opt-outs", _BEHIND),
+    Priority.REMOVAL: ("Deletions", _BEHIND),
     Priority.WATCH: (
         "Looks at parcels or checkouts",
         "Runs do not get through them, so events come late. "

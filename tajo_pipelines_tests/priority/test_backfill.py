@@ -4,9 +4,12 @@ import threading
 
 import pytest
 
+from tajo_pipelines.state.service import allowance
+from tajo_pipelines.state.sync import syncs
+
 from ..world import ORDERS
-from .seen import INTERVAL, ONE_RUN, SOON, entries_of, order_delay
-from .trading import open_shop, place_order, use_up_allowance
+from .seen import INTERVAL, ONE_RUN, SOON, entries_of, order_delay, refund_delay
+from .trading import open_shop, place_order, refund, use_up_allowance
 
 
 def slow_down_pages(world):
@@ -40,3 +43,21 @@ def test_a_live_order_overtakes_a_backfill(world, hold_up, is_announced, longest
     assert order_delay(world, order) <= longest
     assert backfill.error is None
     assert [[entry.is_live for entry in entries_of(world, each)] for each in old] == [[False]] * len(old)
+
+
+def test_a_refund_that_a_tick_reads_again_does_not_wait_for_the_backfills_share(world):
+    world.rules["brevo_accounts"]["main"]["hourly_allowance"] = 20
+    world.reload()
+    with open_shop(world) as daemon:
+        order = place_order(world)
+        daemon.run_past_tick(ORDERS)
+        # Just after a round time, so that it still waits when the next tick comes.
+        daemon.run_until(lambda: world.clock.now().minute % 30 == 1, hours=1)
+        with world.db.write() as tx:
+            for _ in range(17):
+                call = allowance.Call(world.clock.now(), "orders", is_bulk=True)
+                allowance.spend(tx, syncs.get(tx, ORDERS).account_id, call)
+        refund(world, order)
+        daemon.run_for(minutes=16)
+
+    assert refund_delay(world, order) <= INTERVAL

@@ -2,6 +2,9 @@
 
 import pytest
 
+from tajo_pipelines.health.checks import judge
+from tajo_pipelines.sandbox import faults
+
 from ..world import CONTACTS, ORDERS, PRODUCTS
 from .seen import bare
 from .trading import open_shop
@@ -45,3 +48,33 @@ def test_deleted_products_are_retired_first(repaired):
     # A few repairs may begin while the sweep is still looking for what is gone.
     retired = {call.body["id"] for call in calls[: len(calls) // 10] if call.body["isDeleted"]}
     assert retired >= {bare(product) for product in repaired.deleted}
+
+
+def test_a_repair_is_dropped_once_a_later_change_has_rewritten_the_row(world):
+    world.add_sync(PRODUCTS)
+    product = world.shop.add_product("Tote", at=world.clock.ago(days=3))
+    open_shop(world)
+    sale = world.shop.add_collection("Sale")
+    world.shop.update_product(product, collection_ids=[sale], touch=False)
+    assert world.sweep(PRODUCTS, is_scheduled=True).queued > len(writes(world)) == 0
+
+    world.shop.update_product(product, title="Big tote")
+    world.tick(PRODUCTS)
+
+    assert len(writes(world)) == len(world.account.products)
+    assert world.account.products[bare(product)]["categories"] == [bare(sale)]
+
+
+def test_delivering_is_red_while_a_deletion_stays_in_the_queue(world):
+    world.add_sync(PRODUCTS)
+    product = world.shop.add_product("Tote", at=world.clock.ago(days=3))
+    open_shop(world)
+    world.shop.delete_product(product)
+    world.sweep(PRODUCTS, is_scheduled=True)
+    # Scans go on, and use up each run's time.
+    world.configure(PRODUCTS, budget={"seconds": 60})
+    world.sandbox.fail("shopify", faults.GraphQLError("THROTTLED"), times=None, operation="ProductsByIds")
+    for _ in range(4):
+        world.tick(PRODUCTS)
+
+    assert judge(world.sync(PRODUCTS))["delivering"].actual.startswith("Deletions have been due")

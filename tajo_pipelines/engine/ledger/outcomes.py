@@ -32,8 +32,8 @@ def changed_since_state(
 
 def priority_of(item: Item[Any], state: RecordState | None, new_since: datetime) -> Priority:
     """For a record that a tick has scanned. A change since that time goes before a backlog or a rewrite."""
-    is_new = item.updated_at >= new_since and (state is None or state.updated_at < item.updated_at)
-    return Priority.LIVE if is_new else Priority.BULK
+    is_owed = state is None or state.updated_at < item.updated_at or state.outcome == Outcome.PENDING
+    return Priority.LIVE if is_owed and item.updated_at >= new_since else Priority.BULK
 
 
 def is_backdated_withdrawal(delivery: Delivery[Any]) -> bool:

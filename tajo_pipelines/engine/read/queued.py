@@ -106,10 +106,8 @@ class Queue:
         if cause is Cause.REPAIR:
             items = self._for_repair(items, notes)
         may_automate = run.policy.may_automate or priority in URGENT
-        deliveries = [
-            Delivery(item, read.read_at, is_forced and item.record_id in notes, priority, may_automate)
-            for item in items
-        ]
+        forced = notes.keys() - self._rewritten_since(rows) if is_forced else set()
+        deliveries = [Delivery(i, read.read_at, i.record_id in forced, priority, may_automate) for i in items]
         self._in_hand |= {(cause, id_) for id_ in notes}
         self.webhooks_taken += len(rows) * (cause is Cause.WEBHOOK)
         self.gone.update(read.gone if cause is Cause.RETRY else ())
@@ -129,6 +127,14 @@ class Queue:
         known = self._run.connect().record_states(sorted(set(map(whole_of, parts))))
         rejected = {id_ for id_, state in known.items() if state.outcome == Outcome.REJECTED}
         return read.only([*ids, *(id_ for id_ in parts if whole_of(id_) in rejected)])
+
+    def _rewritten_since(self, rows: Sequence[Due]) -> set[str]:
+        """The repairs that a later write has made needless, as when prices change while they wait."""
+        if rows[0].cause != Cause.REPAIR or self._sync.kind.is_appended:
+            return set()
+        found_at = {row.record_id: row.due_at for row in rows if not row.note}
+        states = self._run.connect().record_states(list(found_at))
+        return {id_ for id_, state in states.items() if state.written_at and state.written_at > found_at[id_]}
 
     def _for_gone(self, cause: Cause, states: Sequence[RecordState]) -> list[Item[Any]]:
         kind, connection = self._sync.kind, self._run.connect()

@@ -36,7 +36,8 @@ REASONS = {
         "Nothing. It is queued, and goes by itself.",
     ),
     "import_open": ReasonMessage(
-        "Brevo is still working on an import that has this contact.", "Nothing. The next run sends it."
+        "Brevo is still working on an import that has this contact.",
+        "Nothing. It is sent when the import ends.",
     ),
     "not_found": ReasonMessage("Brevo did not find what the write named.", "Run `tajo retry {sync}`."),
     "kept_changing": ReasonMessage(
