@@ -1,6 +1,7 @@
 """Sharing out Brevo's hourly allowance, which is one small limit for most of its endpoints. Pure.
 
-Live work may use all of it. Bulk work is sure of half, and otherwise takes what live work is likely to leave.
+Live work may use all of it. Bulk work is sure of half, and takes more only at a pace that leaves live work
+its share of every coming minute.
 """
 
 from collections.abc import Sequence
@@ -9,9 +10,8 @@ from datetime import UTC, datetime, timedelta
 from tajo_pipelines.state.service.allowance import Call
 
 HOUR = timedelta(hours=1, seconds=1)
-_LATELY = timedelta(minutes=15)
 # Shares of the allowance.
-_BULK_AT_LEAST, _BULK_AT_MOST, _NEARLY_ALL, _SCARCE_FROM = 0.55, 0.85, 0.97, 0.2
+_BULK_AT_LEAST, _BULK_AT_MOST, _KEPT_FOR_LIVE, _NEARLY_ALL, _SCARCE_FROM = 0.52, 0.85, 0.42, 0.97, 0.2
 # Each kind may make this many bulk calls an hour past those shares, so that one kind's backlog cannot starve
 # another.
 _CALLS_FOR_EACH_KIND = 3
@@ -22,9 +22,8 @@ def free_at(calls: Sequence[Call], limit: float, now: datetime, *, bulk_of: str 
     bulk = [call for call in calls if call.is_bulk]
     if bulk_of is None or sum(call.spender == bulk_of for call in bulk) < _CALLS_FOR_EACH_KIND:
         return _room_at(calls, limit, now)
-    live_demand = (HOUR // _LATELY) * sum(not call.is_bulk and call.at > now - _LATELY for call in calls)
     sure = max(_room_at(bulk, limit * _BULK_AT_LEAST, now), _room_at(calls, limit * _NEARLY_ALL, now))
-    spare = max(_room_at(bulk, limit - live_demand, now), _room_at(calls, limit * _BULK_AT_MOST, now))
+    spare = max(_room_at(bulk, limit * _BULK_AT_MOST, now), _spare_at(calls, limit, now))
     return min(sure, spare)
 
 
@@ -42,3 +41,12 @@ def next_slot(moment: datetime, every: timedelta) -> datetime:
 def _room_at(calls: Sequence[Call], most: float, now: datetime) -> datetime:
     room = max(1, int(most))
     return calls[-room].at + HOUR if len(calls) >= room else now
+
+
+def _spare_at(calls: Sequence[Call], limit: float, now: datetime) -> datetime:
+    """When one more call would still leave room for live work until each earlier call is an hour old."""
+    times = [now]
+    for count, call in enumerate(reversed(calls), start=2):
+        left = max(0, limit * _NEARLY_ALL - count)
+        times.append(call.at + HOUR - HOUR * left / (limit * _KEPT_FOR_LIVE))
+    return max(times)

@@ -1,4 +1,4 @@
-"""OrderSearching Brevo's orders for entries that we sent.
+"""Searching Brevo's orders for entries that we sent.
 
 Brevo cannot be asked for an order by id, so a search lists entries. It does not say which clock
 `modifiedSince` reads, so a search has two passes:
@@ -11,6 +11,7 @@ An entry that is older than the filter proves that Brevo filters on arrival, whi
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import takewhile
 
 from pydantic import BaseModel
 
@@ -21,6 +22,7 @@ from tajo_pipelines.brevo.models import StoredOrder
 MARGIN = timedelta(minutes=1)
 # A quick search starts as late as it can, because one batch of a backfill fills ten pages.
 _QUICK_MARGIN, _JUST_CHANGED = timedelta(seconds=5), timedelta(seconds=30)
+_OLD, _MOST_BATCHES_SKIPPED = timedelta(hours=1), 2
 
 
 class OrderSearch(BaseModel, frozen=True):
@@ -62,6 +64,10 @@ class OrderSearch(BaseModel, frozen=True):
         """The search after this page, or None at its end. Pure."""
         on_arrival = self.filters_on_arrival or any(entry.updated_at < self.since - MARGIN for entry in page)
         offset = self.offset + len(page)
+        if self.most_entries and (skipped := self._rest_of_batch(page)):
+            moved = {"offset": offset + skipped, "most_entries": self.most_entries + skipped}
+            if self.offset < _MOST_BATCHES_SKIPPED * orders.BATCH_ORDERS:
+                return self.model_copy(update=moved | {"filters_on_arrival": True})
         is_pass_over = len(page) < orders.PAGE_SIZE or offset >= (self.most_entries or offset + 1)
         is_covered = on_arrival or self.sent_since <= self.changed_since
         if (is_covered and is_pass_over) or (self.is_second_pass and (on_arrival or is_pass_over)):
@@ -69,3 +75,11 @@ class OrderSearch(BaseModel, frozen=True):
         if is_pass_over:
             return self.model_copy(update={"is_second_pass": True, "offset": 0})
         return self.model_copy(update={"offset": offset, "filters_on_arrival": on_arrival})
+
+    def _rest_of_batch(self, page: Sequence[StoredOrder]) -> int:
+        """If the page ends in old orders, they probably begin a backfill's full batch. This many more follow.
+
+        It is a guess, so only a quick search may skip them.
+        """
+        old = len(list(takewhile(lambda entry: entry.updated_at < self.since - _OLD, reversed(page))))
+        return orders.BATCH_ORDERS - old if old and len(page) == orders.PAGE_SIZE else 0

@@ -270,3 +270,37 @@ def test_live_orders_go_when_the_hourly_allowance_is_used_up(started):
 
     assert world.tick(ORDERS).is_caught_up
     assert fired(world) == [short_id(order)]
+
+
+@pytest.mark.parametrize("fault", [LostReply(), Status(502)], ids=["stored", "not stored"])
+def test_a_backfill_settles_a_live_order_in_doubt_before_it_buries_it(started, fault):
+    world, order = started, place(started)
+    world.configure(ORDERS, retry_waits_seconds=[])
+    world.sandbox.fail("brevo", fault, path=LIVE)
+    with pytest.raises(GaveUp):
+        world.tick(ORDERS)
+    add_history(world, 400)
+
+    world.backfill(ORDERS, last=world.clock.ago(days=1).date())
+    world.tick(ORDERS)
+
+    assert fired(world) == [short_id(order)]
+    assert [look for look in looks(world) if look.params["offset"] != "0"] == []
+
+
+def test_a_live_order_in_doubt_is_found_behind_a_full_batch_in_two_pages(started):
+    world = started
+    world.account.orders_filter_clock = "ingest"
+    add_history(world, 1_000)
+    world.configure(ORDERS, retry_waits_seconds=[])
+    world.backfill(ORDERS, last=world.clock.ago(days=1).date())
+    order = place(world)
+    world.sandbox.fail("brevo", LostReply(), path=LIVE)
+    with pytest.raises(GaveUp):
+        world.tick(ORDERS, after_minutes=0)
+    world.sandbox.log.clear()
+
+    world.tick(ORDERS, after_minutes=1)
+
+    assert listing(world, ORDERS)[order].reason == "confirmed"
+    assert [look.params["offset"] for look in looks(world)] == ["0", "1000"]

@@ -114,9 +114,12 @@ class OrdersWriter:
         fresh = [delivery for delivery in history if not delivery.was_rejected]
         orders, sizing = (fresh, self._size) if fresh else (history, self._size_of_refused)
         batch = orders[: how_many_fit(orders[: sizing.size])]
-        return self._plan_buyers(batch, len(history), size) or Plan(
-            writes=[self._write(batch, HISTORY, (sizing, is_bulk))]
-        )
+        if buyers := self._plan_buyers(batch, len(history), size):
+            return buyers
+        is_large = len(batch) >= brevo.PAGE_SIZE
+        if is_large and (looking := self._doubts.before_a_batch([order.record_id for order in history])):
+            return looking
+        return Plan(writes=[self._write(batch, HISTORY, (sizing, is_bulk))])
 
     def _plan_buyers(
         self, orders: Orders, in_hand: int, size: RoundSize, *, are_live: bool = False

@@ -20,7 +20,7 @@ from tajo_pipelines.brevo import contacts
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
 from tajo_pipelines.brevo.order_search import OrderSearch
-from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.engine.failures import ALLOWANCE_SPENT, IN_DOUBT
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.engine.shared_calls import ReadBack, listed_by, next_call_at
 from tajo_pipelines.engine.writer import Answer, Delay, Plan, WriterContext
@@ -38,6 +38,7 @@ LIVE, HISTORY = "send live", "send history"
 _LOOK_FOR_LOST = timedelta(days=1)
 _SPARE_PAGES = 2
 _LOOK_EVERY = timedelta(minutes=5)
+_LONGEST_HOLD = timedelta(minutes=30)
 
 
 class Lost(BaseModel, frozen=True):
@@ -82,6 +83,25 @@ class Doubts:
         if self._read_back.trouble and self._lane is Lane.MANUAL:
             raise self._read_back.trouble
         return self._later(record_ids, now + _LOOK_EVERY)
+
+    def before_a_batch(self, history: Sequence[str]) -> Plan | None:
+        """Settle the live orders in doubt first. Each batch would put ten more pages in their search's way.
+
+        None if the batch may go: no order is in doubt, or Brevo cannot be searched.
+        """
+        now = self._sync.clock.now()
+        with self._sync.db.read() as tx:
+            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
+            search = _SEARCH.get(tx, self._sync.name) or self._quick
+            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
+        live = [key for key in keys if key.action == LIVE and now - key.reserved_at < _LONGEST_HOLD]
+        if not live:
+            return None
+        due_at = min(listed_by(self._sync, key) for key in live)
+        if not search and self._sought.issuperset(live) and now < due_at:
+            return Plan(delay=Delay(history, due_at, ALLOWANCE_SPENT))
+        step = self._read_back.ask(partial(self._next_page, search, keys, states))
+        return Plan(self._learn(*step, keys, states)) if step else None
 
     def look_for_lost(self) -> Iterator[Answer]:
         """Find the orders that were taken for lost, were not sent again, and have been stored after all."""
