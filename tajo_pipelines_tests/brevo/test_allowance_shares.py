@@ -11,7 +11,7 @@ START = datetime(2026, 6, 15, tzinfo=UTC)
 
 
 def play(live_an_hour, live_from_minute):
-    """Three hours of a backfill that takes every call it may. Gives its calls, and how many live ones waited."""
+    """Three hours of a backfill that takes all it may. Gives its calls, and how many live ones waited."""
     calls, waited, next_live_at = [], 0, START + timedelta(minutes=live_from_minute)
     for now in (START + timedelta(seconds=10 * n) for n in range(3 * 360)):
         recent = [call for call in calls if call.at > now - HOUR]

@@ -282,10 +282,13 @@ def test_a_backfill_settles_a_live_order_in_doubt_before_it_buries_it(started, f
     add_history(world, 400)
 
     world.backfill(ORDERS, last=world.clock.ago(days=1).date())
+    paths = [call.path for call in world.sandbox.calls("brevo")]
     world.tick(ORDERS)
 
+    assert paths.index(LIVE) < paths.index("/orders", paths.index(LIVE)) < paths.index(BATCH)
+    assert "/orders" not in paths[paths.index(BATCH) :]
+    assert listing(world, ORDERS)[order].reason == ("live" if isinstance(fault, Status) else "confirmed")
     assert fired(world) == [short_id(order)]
-    assert [look for look in looks(world) if look.params["offset"] != "0"] == []
 
 
 def test_a_live_order_in_doubt_is_found_behind_a_full_batch_in_two_pages(started):
