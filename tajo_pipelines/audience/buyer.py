@@ -3,14 +3,17 @@
 from datetime import datetime
 
 from tajo_pipelines.audience.addresses import usable_address
-from tajo_pipelines.audience.consent import Consent, Stated
+from tajo_pipelines.audience.consent import Consent, StatedConsent
 from tajo_pipelines.audience.customers import email_consent
 from tajo_pipelines.audience.desired import DesiredContact
 from tajo_pipelines.audience.lookup.snapshots import CustomerContacts
 from tajo_pipelines.audience.plan.consent_row import bar
+from tajo_pipelines.engine.items import Result
 from tajo_pipelines.shopify.models import Buyer
+from tajo_pipelines.state.delivery.records import Outcome
 
 BUYER_NOT_MAILABLE = "buyer_not_mailable"
+NOT_MAILABLE_YET = Result(Outcome.PENDING, BUYER_NOT_MAILABLE, is_put_off=True)
 
 
 def buyer_of(
@@ -23,7 +26,7 @@ def buyer_of(
         customer.id if customer else "",
         usable_address((current.email_address if current else guest_email) or ""),
         consent,
-        stated={"email": Stated(consent, current.marketing_updated_at if current else None)},
+        stated={"email": StatedConsent(consent, current.marketing_updated_at if current else None)},
         customer_since=customer.created_at if customer else at,
         is_buyer=True,
     )

@@ -35,15 +35,13 @@ def weigh(connection: Connection, lease: HeldLease, list_ids: Collection[int], s
             list_removals.note_share(tx, account_id, list_id, since, lost / before)
 
 
-def standing(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
+def mass_removals(tx: Tx, sync: Sync, account_id: str) -> list[Removal]:
     """The removals that were part of a mass loss. Only subscribers who were last seen mailable count."""
     since, limit = sync.clock.now() - KEPT_FOR, sync.rule.sweep.max_removed_share
     lost = list_removals.lost_together(tx, account_id, list_ids(sync.kind, sync.terms), since, limit)
     ids = [removal.customer_id for removal in lost]
-    histories, opted_out = (
-        consents.get_many(tx, account_id, ids),
-        outside_blocks.channels(tx, account_id, ids),
-    )
+    histories = consents.get_many(tx, account_id, ids)
+    opted_out = outside_blocks.channels(tx, account_id, ids)
     subscribed = {id_ for id_, history in histories.items() if history.email.now == Consent.GIVEN}
     return [
         r for r in lost if r.customer_id in subscribed and "email" not in opted_out.get(r.customer_id, ())

@@ -54,7 +54,7 @@ class NothingPublished(Refused):
 
 
 @dataclass(frozen=True)
-class Options:
+class PublishOptions:
     digests: Collection[str] = ()
     """Accepts a preview that was made elsewhere, such as on a pull request."""
     is_named: bool = True
@@ -66,13 +66,13 @@ class Options:
 def publish(sync: Sync, is_alive: recovery.Liveness = lambda run_id: None, **options: Any) -> Published:
     """Let one sync's previewed rule run. It takes the fields of `Options`."""
     try:
-        return publish_together([sync], is_alive, Options(**options))[0]
+        return publish_together([sync], is_alive, PublishOptions(**options))[0]
     except NothingPublished as refusal:
         raise refusal.obstacles[sync.name] from None
 
 
 def publish_together(
-    chosen: Sequence[Sync], is_alive: recovery.Liveness, options: Options
+    chosen: Sequence[Sync], is_alive: recovery.Liveness, options: PublishOptions
 ) -> list[Published]:
     """Publish all of these syncs or none: check each, and then bind them in one transaction."""
     if not chosen:
@@ -120,7 +120,7 @@ def publish_together(
     return results
 
 
-def _check(sync: Sync, connection: Connection, options: Options) -> None:
+def _check(sync: Sync, connection: Connection, options: PublishOptions) -> None:
     connection.require_secrets()
     digest = sync.digest(connection)
     with sync.db.read() as tx:
@@ -140,7 +140,7 @@ def _switch_refused(sync: Sync) -> Refused:
     return Refused("other_account", cause, second_file.what_to_do(sync))
 
 
-def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Published:
+def _bind(tx: Tx, sync: Sync, connection: Connection, options: PublishOptions) -> Published:
     digest, shop_id, account_id = sync.digest(connection), connection.shop.id, connection.account_id
     lease, before = leases.lock(tx, sync.name), syncs.get(tx, sync.name)
     # Someone may have published it since it was checked.
@@ -150,9 +150,9 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
     after = replace(after, settings=sync.settings, proven_settings=sync.settings)
     is_new, on_account = digest != before.digest, syncs.on_account(tx, account_id)
     _require_allowed(before, after, lease)
-    if is_adopted := options.adopt and not accounts.is_known(tx, account_id):
+    if is_adopted := options.adopt and not accounts.NOTES.get(tx, account_id):
         at = connection.shop.read_at
-        accounts.change(tx, account_id, adopted_at=at, unknown_sends_before=at + seconds(1))
+        accounts.NOTES.change(tx, account_id, adopted_at=at, unknown_sends_before=at + seconds(1))
     if is_new:
         siblings.require_own_job(sync, before, after, on_account)
         _start_afresh(tx, sync, is_same_pair=_is_same_pair(before, after))
@@ -180,8 +180,10 @@ def _bind(tx: Tx, sync: Sync, connection: Connection, options: Options) -> Publi
 def _remember_lists(tx: Tx, sync: Sync, before: Publication, account_id: str) -> None:
     """An opt-out must also take a person off the lists that only an earlier rule filled."""
     earlier = list_ids(sync.kind, before.terms) if before.terms and before.account_id == account_id else ()
-    former = accounts.get(tx, account_id).former_list_ids.union(earlier) - list_ids(sync.kind, sync.terms)
-    accounts.change(tx, account_id, former_list_ids=former)
+    former = accounts.NOTES.get_or_default(tx, account_id).former_list_ids.union(earlier) - list_ids(
+        sync.kind, sync.terms
+    )
+    accounts.NOTES.change(tx, account_id, former_list_ids=former)
 
 
 def _require_previewed(publication: Publication, digest: str, reviewed: Collection[str]) -> None:
@@ -230,9 +232,9 @@ def _start_afresh(tx: Tx, sync: Sync, *, is_same_pair: bool) -> None:
         seen_opt_outs.clear(tx, sync.name)
         for scope in scopes_of(sync.name):
             directory.clear(tx, scope)
-            bookmarks.drop(tx, scope)
+            bookmarks.drop_all(tx, scope)
             due.drop(tx, scope, set(due.Cause) - {due.Cause.ERASURE, due.Cause.WEBHOOK})
     for scope in (sync.name, report_scope(sync.name)):
-        bookmarks.drop(tx, scope, PROGRESS)
+        PROGRESS.drop(tx, scope)
         if sync.kind.about.sends_history:
-            bookmarks.drop(tx, scope, LAST_FINISHED)
+            LAST_FINISHED.drop(tx, scope)

@@ -120,7 +120,7 @@ def _with_the_queue(sync: Sync, run: ActiveRun, scanned: StagedWork, staged: Sta
     """A run's work: its read, then the queue. If the read is a backlog, all but bulk work goes first."""
     queue, summary = Queue(run, sync), staged.summary
     is_tick, is_behind = run.lane is Lane.SCHEDULED, summary.is_backlog
-    newest = NewestFirst(run, sync, run.report.witness_expected)
+    newest = NewestFirst(run, sync, run.report.count_expected)
     if not is_behind:
         queue.look_later()
 

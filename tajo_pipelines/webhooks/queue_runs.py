@@ -26,7 +26,8 @@ from tajo_pipelines.runs.delivering import deliver
 from tajo_pipelines.state.delivery import due
 from tajo_pipelines.state.delivery.due import Cause, Due, Priority
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks, leases, syncs
+from tajo_pipelines.state.sync import leases, syncs
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.leases import FREE
 from tajo_pipelines.state.sync.syncs import PausedBy
 
@@ -35,17 +36,24 @@ _WAIT_AFTER_FAILURE = timedelta(minutes=5)
 _MOST_ERASURES = 20
 # In a busy shop a run stays this long for the next webhook, because starting another takes seconds.
 _STAY_SECONDS = 15
-_FAILURE = "webhooks failed"
 
 
 class _Failure(BaseModel):
     at: datetime
 
 
+_FAILURE = Bookmark("webhooks failed", _Failure)
+
+
 def is_due(sync: Sync) -> bool:
     """Whether a run could get any of this sync's queue done now."""
     with sync.db.read() as tx:
-        return bool(_erasures(tx, sync)) or _can_read(tx, sync) or _can_check_consent(tx, sync)
+        if _erasures(tx, sync):
+            return True
+        failure = _FAILURE.get(tx, sync.name)
+        if failure and abs(sync.clock.now() - failure.at) < _WAIT_AFTER_FAILURE:
+            return False
+        return _can_read(tx, sync) or _can_check_consent(tx, sync)
 
 
 def deliver_due(sync: Sync, caller: Caller) -> ActiveRun | None:
@@ -57,11 +65,9 @@ def deliver_due(sync: Sync, caller: Caller) -> ActiveRun | None:
             with suppress(Refused):
                 return _read_again(sync, replace(caller, run_id=f"{caller.run_id}:webhooks"))
         with sync.db.read() as tx:
-            can_check, is_stopped = _can_check_consent(tx, sync), opt_outs.is_stopped(tx, sync)
-        if can_check:
-            done = opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
-            if done and done.error:
-                raise done.error
+            can_check = _can_check_consent(tx, sync)
+        if can_check and (done := opt_outs.run_alone(sync, caller)) and done.error:
+            raise done.error
     return None
 
 
@@ -137,7 +143,7 @@ def _backing_off(sync: Sync) -> Iterator[None]:
         raise  # such a run must change no state
     except Exception:
         with suppress(TajoError), sync.db.write() as tx:
-            bookmarks.save(tx, sync.name, _FAILURE, _Failure(at=sync.clock.now()))
+            _FAILURE.save(tx, sync.name, _Failure(at=sync.clock.now()))
         raise
 
 
@@ -163,6 +169,5 @@ def _erasures(tx: Tx, sync: Sync) -> list[Due]:
 
 
 def _can_start(tx: Tx, sync: Sync, lease_name: str) -> bool:
-    failure, lease = bookmarks.get(tx, sync.name, _FAILURE, _Failure), leases.get(tx, lease_name)
-    has_just_failed = failure and abs(sync.clock.now() - failure.at) < _WAIT_AFTER_FAILURE
-    return lease.state in FREE and not (has_just_failed or lease.is_wanted(sync.db.time(tx)))
+    lease = leases.get(tx, lease_name)
+    return lease.state in FREE and not lease.is_wanted(sync.db.time(tx))

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import pytest
 
+from tajo_pipelines.engine import policies
 from tajo_pipelines.errors import BudgetSpent, Stop, Unreadable
 from tajo_pipelines.health import alerts, pause
 from tajo_pipelines.health.checks import judge
@@ -73,7 +74,7 @@ def test_read_complete_shows_the_count_against_what_was_listed(world, ada):
 
 def test_counts_add_up_fails_when_a_run_loses_track_of_a_record(world, ada):
     run = world.hold(CONTACTS, "careless")
-    run.report.read, run.report.outcomes["delivered"], run.report.witness = 3, 2, "agreed"
+    run.report.read, run.report.outcomes["delivered"], run.report.count_check = 3, 2, "agreed"
     run.finish()
 
     assert failing(world)["counts_add_up"].actual == "2 outcomes for 3 records."
@@ -252,13 +253,13 @@ def test_publishing_a_running_sync_again_fails_no_check(world, ada):
     assert failing(world) == {}
 
 
-def test_delivering_warns_after_three_intervals_with_no_run_and_names_a_backfill_at_work(world, ada):
+def test_delivering_warns_after_three_intervals_with_no_run_and_names_a_run_that_keeps_the_lease(world, ada):
     world.clock.advance(minutes=50)
     assert failing(world)["delivering"].severity == "warning"
 
-    world.hold(CONTACTS, "backfill")
+    world.hold(CONTACTS, "hung", policies.BACKFILL).take_turn()
 
-    assert "for a backfill" in failing(world)["delivering"].actual
+    assert "for run hung" in failing(world)["delivering"].actual
 
 
 def test_volume_counts_the_changes_that_a_backfill_or_a_failed_run_settled(world, ada):

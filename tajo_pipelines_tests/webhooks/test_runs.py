@@ -1,5 +1,6 @@
 import pytest
 
+from tajo_pipelines.engine import policies
 from tajo_pipelines.errors import Stop
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
@@ -182,7 +183,7 @@ def test_a_death_at_any_moment_loses_no_webhook(running):
 
 def test_a_tick_waits_for_a_webhook_run_instead_of_being_skipped(running):
     world = running
-    holder = world.hold(CONTACTS, "short")
+    holder = world.hold(CONTACTS, "short", policies.QUEUE)
     world.note_progress = lambda *report: holder.finish()
     world.reload()
     assert world.tick(after_minutes=0).is_caught_up

@@ -23,7 +23,7 @@ from tajo_pipelines.state.sync.syncs import Publication
 
 LOG = logging.getLogger("tajo_pipelines")
 # A tick that is behind, and fails, can hold the lease for half an hour.
-PATIENCE_FOR_A_TURN = 3_600
+_PATIENCE_FOR_A_TURN = 3_600
 
 Gate = Callable[[Tx], Publication]
 """Gives the publication that a run works under, or raises `Refused` if the run may not go on."""
@@ -77,7 +77,7 @@ class ActiveRun:
         self.guard = CallGuard(sync, self._leases, self.budget, outer)
         longest = policy.longest_retry_wait
         waits = [min(wait, longest) for wait in sync.rule.retry_waits_seconds if longest >= 0]
-        self.attempts = Attempts(waits, self._announce_retry, self.guard.sleep, record.report.attempts)
+        self.attempts = Attempts(waits, self._log_retry, self.guard.sleep, record.report.attempts)
         self._connection = Connection(sync, self.guard)
         self._is_proven = False
         for lease in self._leases:
@@ -130,7 +130,7 @@ class ActiveRun:
             self.sync_lease.acquire(
                 self.is_alive, patience=self._patience, is_bulk=True, sleep=self.guard.sleep
             )
-            self._patience = PATIENCE_FOR_A_TURN
+            self._patience = _PATIENCE_FOR_A_TURN
 
     def end_turn(self) -> None:
         """Give the sync's lease back, so that other runs can deliver while this one waits."""
@@ -173,7 +173,7 @@ class ActiveRun:
             lease.stop_beating()
         self._connection.close()
 
-    def _announce_retry(self, seconds: float, error: Retry) -> None:
+    def _log_retry(self, seconds: float, error: Retry) -> None:
         self.log.warning(
             "Attempt %d failed; the next is in %g s. %s", self.attempts.number - 1, seconds, error
         )

@@ -31,8 +31,8 @@ from tajo_pipelines.kinds.checkouts.rule import CheckoutsRule
 from tajo_pipelines.kinds.checkouts.source import Checkout, checkout_source
 from tajo_pipelines.kinds.conditions import exclusions_named, for_nodes
 from tajo_pipelines.kinds.events import reasons as events
+from tajo_pipelines.kinds.events.decide import forecast_events
 from tajo_pipelines.kinds.events.event import KEPT_FOR, ROUTE, Event
-from tajo_pipelines.kinds.events.forecast import forecast_events
 from tajo_pipelines.kinds.events.live_test import try_events
 from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.shopify.ids import part_id
@@ -120,10 +120,8 @@ class Checkouts(Kind[CheckoutsRule, Event]):
         self, rule: CheckoutsRule, connection: Connection, items: Sequence[Item[Event]]
     ) -> list[Item[Event]]:
         pairs = [(item.record_id, part_id(item.record_id, RECOVERED)) for item in items]
-        known, now = (
-            connection.record_states([id_ for pair in pairs for id_ in pair]),
-            connection.sync.clock.now(),
-        )
+        known = connection.record_states([id_ for pair in pairs for id_ in pair])
+        now = connection.sync.clock.now()
         return [
             each
             for item, (own, recovery) in zip(items, pairs, strict=True)

@@ -33,13 +33,13 @@ from tajo_pipelines.engine.writer import Writer, WriterContext
 from tajo_pipelines.errors import TajoError
 from tajo_pipelines.kinds import ecommerce
 from tajo_pipelines.kinds.conditions import buyer_fields, exclusions_named, for_nodes
+from tajo_pipelines.kinds.events.decide import forecast_events
 from tajo_pipelines.kinds.events.event import ROUTE
-from tajo_pipelines.kinds.events.forecast import forecast_events
 from tajo_pipelines.kinds.events.live_test import try_events
 from tajo_pipelines.kinds.events.writer import EventWriter
 from tajo_pipelines.kinds.orders import event_starts
 from tajo_pipelines.kinds.orders.decide import forecast
-from tajo_pipelines.kinds.orders.events import events_of, since_switched_on
+from tajo_pipelines.kinds.orders.events import events_of, since_start
 from tajo_pipelines.kinds.orders.explainer import OrdersExplainer
 from tajo_pipelines.kinds.orders.life_cycle import LifeCycle
 from tajo_pipelines.kinds.orders.live_test import try_orders
@@ -119,7 +119,7 @@ class Orders(Kind[OrdersRule, Any]):
         with connection.sync.db.read() as tx:
             times = event_starts.get(tx, connection.sync.name)
         events = (event for item in items if not item.rejection for event in item.desired.events)
-        return [*items, *since_switched_on(rule, events, times, connection.sync.clock.now())]
+        return [*items, *since_start(rule, events, times, connection.sync.clock.now())]
 
     def note_published(self, tx: Tx, rule: OrdersRule, connection: Connection) -> None:
         event_starts.note(tx, connection.sync.name, rule, connection.shop.read_at)
@@ -197,10 +197,8 @@ class Orders(Kind[OrdersRule, Any]):
     def seconds_to_write(
         self, rule: OrdersRule, connection: Connection, node: Node, *, in_bulk: bool
     ) -> float:
-        pacer, live_since = (
-            connection.brevo.pacer,
-            connection.sync.clock.now() - timedelta(hours=rule.live_hours),
-        )
+        pacer = connection.brevo.pacer
+        live_since = connection.sync.clock.now() - timedelta(hours=rule.live_hours)
         # Shopify's times are all UTC in one form, so they compare as text.
         if str(node.get("createdAt")) > stamp(live_since):
             return 1 / pacer.recall(LIVE_ORDERS)

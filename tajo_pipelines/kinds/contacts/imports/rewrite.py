@@ -21,13 +21,13 @@ from tajo_pipelines.audience.plan.step import Step
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.items import Delivery, Result
 from tajo_pipelines.engine.writer import Answer
-from tajo_pipelines.kinds.contacts.imports import import_trial
+from tajo_pipelines.kinds.contacts.imports.import_trial import IMPORT_TRIAL
 from tajo_pipelines.kinds.contacts.rule import ContactsRule
 from tajo_pipelines.state.delivery.records import Outcome
 from tajo_pipelines.state.people import contacts, directory
 
 Contacts = Sequence[Delivery[DesiredContact]]
-Row = tuple[Delivery[DesiredContact], Step]
+ImportRow = tuple[Delivery[DesiredContact], Step]
 
 
 def is_undisturbed(view: CustomerContacts, list_id: int, now: datetime) -> bool:
@@ -64,7 +64,7 @@ class Rewrite:
         self._directory = listing
         self._examined: set[str] = set()
 
-    def rows(self, todo: Contacts) -> list[Row]:
+    def rows(self, todo: Contacts) -> list[ImportRow]:
         """Empty unless enough of the contacts suit an import."""
         fewest = self._rule.bulk.min_contacts
         self._examined &= {delivery.record_id for delivery in todo}
@@ -99,7 +99,7 @@ class Rewrite:
     def _is_allowed(self, most_calls: int) -> bool:
         account_id = self._connection.account_id
         with self._sync.db.read() as tx:
-            trial = import_trial.get(tx, account_id)
+            trial = IMPORT_TRIAL.get_or_default(tx, account_id)
         if not (trial.is_passed and self._directory.refresh(most_calls=most_calls)):
             return False
         # The account may have begun to use list unsubscribes since the trial.
@@ -108,7 +108,7 @@ class Rewrite:
                 tx, self._directory.scope
             )
 
-    def _steps(self, deliveries: Contacts) -> list[Row]:
+    def _steps(self, deliveries: Contacts) -> list[ImportRow]:
         """Plan each update from the listing, with no call.
 
         The listing may be minutes old, so it must agree with state.

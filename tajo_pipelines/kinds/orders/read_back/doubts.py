@@ -19,8 +19,8 @@ from pydantic import BaseModel
 from tajo_pipelines.brevo import contacts
 from tajo_pipelines.brevo import orders as brevo
 from tajo_pipelines.brevo.models import StoredOrder
-from tajo_pipelines.brevo.order_search import Search
-from tajo_pipelines.engine.failures import IN_DOUBT
+from tajo_pipelines.brevo.order_search import OrderSearch
+from tajo_pipelines.engine.failures import ALLOWANCE_SPENT, IN_DOUBT
 from tajo_pipelines.engine.items import Result
 from tajo_pipelines.engine.shared_calls import ReadBack, listed_by, next_call_at
 from tajo_pipelines.engine.writer import Answer, Delay, Plan, WriterContext
@@ -30,21 +30,24 @@ from tajo_pipelines.state.delivery import ledger, records
 from tajo_pipelines.state.delivery.ledger import Reservation
 from tajo_pipelines.state.delivery.records import OVERWRITTEN, Outcome, RecordState
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import bookmarks
+from tajo_pipelines.state.sync.bookmarks import Bookmark
 from tajo_pipelines.state.sync.runs import Lane
 
 LIVE, HISTORY = "send live", "send history"
 
-_BOOKMARK = "order search"
-_LOST_BOOKMARK = "orders taken for lost"
 _LOOK_FOR_LOST = timedelta(days=1)
 _SPARE_PAGES = 2
 _LOOK_EVERY = timedelta(minutes=5)
+_LONGEST_HOLD = timedelta(minutes=30)
 
 
 class Lost(BaseModel, frozen=True):
     keys: list[Reservation] = []
-    search: Search | None = None
+    search: OrderSearch | None = None
+
+
+_SEARCH = Bookmark("order search", OrderSearch)
+_LOST = Bookmark("orders taken for lost", Lost)
 
 
 class Doubts:
@@ -54,7 +57,7 @@ class Doubts:
         self._scope = context.scope
         self._lane = context.policy.lane
         self._read_back = ReadBack("Brevo's orders")
-        self._quick: Search | None = None
+        self._quick: OrderSearch | None = None
         self._sought: set[Reservation] = set()
         """The keys that a quick search is for, or was for."""
 
@@ -62,7 +65,7 @@ class Doubts:
         """The next step in finding out about these orders, or when there can be one."""
         with self._sync.db.read() as tx:
             keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
-            search = bookmarks.get(tx, self._sync.name, _BOOKMARK, Search)
+            search = _SEARCH.get(tx, self._sync.name)
             states = records.get_many(tx, self._scope, [key.record_id for key in keys])
         if settled := [id_ for id_ in record_ids if id_ not in states]:
             # Any remaining key is for the buyer's contact, which is looked up again anyway.
@@ -80,6 +83,25 @@ class Doubts:
         if self._read_back.trouble and self._lane is Lane.MANUAL:
             raise self._read_back.trouble
         return self._later(record_ids, now + _LOOK_EVERY)
+
+    def before_a_batch(self, history: Sequence[str]) -> Plan | None:
+        """Settle the live orders in doubt first. Each batch would put ten more pages in their search's way.
+
+        None if the batch may go: no order is in doubt, or Brevo cannot be searched.
+        """
+        now = self._sync.clock.now()
+        with self._sync.db.read() as tx:
+            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
+            search = _SEARCH.get(tx, self._sync.name) or self._quick
+            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
+        live = [key for key in keys if key.action == LIVE and now - key.reserved_at < _LONGEST_HOLD]
+        if not live:
+            return None
+        due_at = min(listed_by(self._sync, key) for key in live)
+        if not search and self._sought.issuperset(live) and now < due_at:
+            return Plan(delay=Delay(history, due_at, ALLOWANCE_SPENT))
+        step = self._read_back.ask(partial(self._next_page, search, keys, states))
+        return Plan(self._learn(*step, keys, states)) if step else None
 
     def look_for_lost(self) -> Iterator[Answer]:
         """Find the orders that were taken for lost, were not sent again, and have been stored after all."""
@@ -99,7 +121,7 @@ class Doubts:
                 keys = [key for key in keys if search or begun.began_at < key.reserved_at + _LOOK_FOR_LOST]
             if lost.keys:
                 rest = Lost(keys=keys, search=search if keys else None)
-                save = partial(bookmarks.save, scope=self._sync.name, name=_LOST_BOOKMARK, content=rest)
+                save = partial(_LOST.save, owner=self._sync.name, content=rest)
                 # Shopify's present version has to be compared with what Brevo turns out to hold.
                 yield Answer(learned=list(found.values()), read_again=list(found), saves=[save])
             if not (keys and search):
@@ -113,11 +135,11 @@ class Doubts:
         return Plan(Answer(dict.fromkeys(record_ids, put_off)))
 
     def _lost(self, tx: Tx) -> Lost:
-        return bookmarks.get(tx, self._sync.name, _LOST_BOOKMARK, Lost) or Lost()
+        return _LOST.get_or_default(tx, self._sync.name)
 
     def _next_page(
-        self, search: Search | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
-    ) -> tuple[Search, list[StoredOrder]] | None:
+        self, search: OrderSearch | None, keys: Sequence[Reservation], states: Mapping[str, RecordState]
+    ) -> tuple[OrderSearch, list[StoredOrder]] | None:
         """The search, begun if need be, and its next page. None while the hourly allowance is used up."""
         if search is None:
             overdue = self._overdue(keys, self._sync.clock.now())
@@ -131,12 +153,12 @@ class Doubts:
 
     def _begin(
         self, keys: Sequence[Reservation], states: Mapping[str, RecordState], *, is_quick: bool
-    ) -> Search:
+    ) -> OrderSearch:
         client = self._connection.brevo
         if client.clock_skew is None:
             contacts.page(client, 0, limit=1)
         versions = (version_in(k.summary) if k.summary else states[k.record_id].updated_at for k in keys)
-        return Search.since_sending(
+        return OrderSearch.since_sending(
             self._sync.clock.now(),
             min(key.reserved_at for key in keys) - (client.clock_skew or timedelta(0)),
             min(versions),
@@ -148,7 +170,7 @@ class Doubts:
 
     def _learn(
         self,
-        search: Search,
+        search: OrderSearch,
         page: Sequence[StoredOrder],
         keys: Sequence[Reservation],
         states: Mapping[str, RecordState],
@@ -164,13 +186,13 @@ class Doubts:
         self._quick = None
         self._sought.update(left if rest is None else ())
         if (absent := self._overdue(left, search.began_at)) and rest:
-            return replace(answer, saves=[partial(bookmarks.save, scope=name, name=_BOOKMARK, content=rest)])
-        saves = [partial(self._note_lost, keys=absent), partial(bookmarks.drop, scope=name, name=_BOOKMARK)]
+            return replace(answer, saves=[partial(_SEARCH.save, owner=name, content=rest)])
+        saves = [partial(self._note_lost, keys=absent), partial(_SEARCH.drop, owner=name)]
         return replace(answer, lost_keys=[key.key for key in absent], saves=saves)
 
     def _note_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
         if keys:
-            bookmarks.save(tx, self._sync.name, _LOST_BOOKMARK, Lost(keys=[*self._lost(tx).keys, *keys]))
+            _LOST.save(tx, self._sync.name, Lost(keys=[*self._lost(tx).keys, *keys]))
 
 
 def _is_last_write(key: Reservation, state: RecordState | None) -> bool:
