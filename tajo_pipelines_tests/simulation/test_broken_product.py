@@ -1,15 +1,21 @@
 """The oracle is worth what it catches. Each test breaks the product, and requires a seed to say so.
 
 Most look only at seeds in which a service misbehaves in some way, since that must not switch a check off.
+Each names its seed. Run them with `-s` to see which have had to search for another.
 """
 
-from itertools import count, islice
+import os
+import sys
+from itertools import chain, count, islice
 
 import pytest
 
 from tajo_pipelines.audience.lookup import people
 from tajo_pipelines.audience.plan import consent_row, next_step, results
 from tajo_pipelines.engine.read import scan
+from tajo_pipelines.engine.read.queued import Queue
+from tajo_pipelines.engine.run.lease import HeldLease
+from tajo_pipelines.engine.run.lifecycle import ActiveRun
 from tajo_pipelines.health.facts import Facts
 from tajo_pipelines.kinds.orders import buyers, mapping
 from tajo_pipelines.kinds.orders.read_back.unknown_sends import UnknownSends
@@ -17,6 +23,7 @@ from tajo_pipelines.operations.erase import erasure
 from tajo_pipelines.runs import opt_outs
 
 from ..world import CONTACTS
+from .priority_story import PriorityStory
 from .story import Story, play
 
 pytestmark = pytest.mark.long
@@ -24,9 +31,16 @@ pytestmark = pytest.mark.long
 _MOST_SEEDS = 40
 
 
-def is_caught(rig, words, among=lambda world: True):
-    seeds = (seed for seed in count() if among(Story(rig, seed).world))
-    return any(words in str(play(rig, seed)[1]) for seed in islice(seeds, _MOST_SEEDS))
+def is_caught(rig, words, among=lambda world: True, *, seed, kind=Story):
+    """`seed` is known to catch it. A changed product plays a seed differently, so others are tried next."""
+    seeds = chain([seed], (other for other in count() if other != seed))
+    for tried in islice((each for each in seeds if among(kind(rig, each).world)), _MOST_SEEDS):
+        if words in str(play(rig, tried, kind)[1]):
+            if tried != seed:
+                test = os.environ["PYTEST_CURRENT_TEST"]
+                sys.stdout.write(f"\nTo save the search, name seed {tried} in {test}.\n")
+            return True
+    return False
 
 
 def index_lags(world):
@@ -37,12 +51,12 @@ def has_a_budget(world):
     return world.rules["syncs"][CONTACTS]["budget"]
 
 
-@pytest.mark.parametrize("among", [index_lags, has_a_budget])
-def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch, only_play, among):
+@pytest.mark.parametrize(("among", "seed"), [(index_lags, 1), (has_a_budget, 49)])
+def test_without_the_opt_out_lane_a_seed_breaks_promise_7(rig, monkeypatch, only_play, among, seed):
     only_play("wave of opt-outs")
     monkeypatch.setattr(opt_outs, "has_lane", lambda published: False)
 
-    assert is_caught(rig, "Promise 7", among)
+    assert is_caught(rig, "Promise 7", among, seed=seed)
 
 
 def test_a_scan_that_leaves_a_gap_breaks_promise_5_even_if_the_index_lags(rig, monkeypatch):
@@ -52,13 +66,13 @@ def test_a_scan_that_leaves_a_gap_breaks_promise_5_even_if_the_index_lags(rig, m
         scan.Scanner, "_filter", lambda self, since: filter_of(self, since and self.scan.began_at)
     )
 
-    assert is_caught(rig, "says it has caught up", index_lags)
+    assert is_caught(rig, "says it has caught up", index_lags, seed=1)
 
 
 def test_checks_that_stay_green_break_promise_5(rig, monkeypatch):
     monkeypatch.setattr(Facts, "running_since", None)
 
-    assert is_caught(rig, "all is green")
+    assert is_caught(rig, "all is green", seed=0)
 
 
 def test_an_order_that_is_sent_at_every_read_breaks_promise_2_even_if_storage_is_slow(rig, monkeypatch):
@@ -70,36 +84,36 @@ def test_an_order_that_is_sent_at_every_read_breaks_promise_2_even_if_storage_is
     )
 
     assert is_caught(
-        rig, "confirmed, and sent again", lambda world: world.account.order_storage_seconds > 300
+        rig, "confirmed, and sent again", lambda world: world.account.order_storage_seconds > 300, seed=7
     )
 
 
 def test_a_wrong_amount_breaks_promise_1(rig, monkeypatch):
     monkeypatch.setattr(mapping, "amount_of", lambda order, real=mapping.amount_of: real(order) + 1)
 
-    assert is_caught(rig, "is not in Brevo, for no good reason")
+    assert is_caught(rig, "is not in Brevo, for no good reason", seed=5)
 
 
 def test_an_order_whose_buyer_was_not_created_first_breaks_promise_3(rig, monkeypatch):
     def pretend(self, write):
-        buyer = buyers.Buyer(self._connection.sync.clock.now(), write.request.body["email"], None)
+        buyer = buyers.SeenBuyer(self._connection.sync.clock.now(), write.request.body["email"], None)
         return buyers.Answer(progress={delivery.record_id: buyer for delivery in write.deliveries})
 
     monkeypatch.setattr(buyers.Buyers, "send", pretend)
 
-    assert is_caught(rig, "an order made Brevo create")
+    assert is_caught(rig, "an order made Brevo create", seed=0)
 
 
 def test_a_subscriber_who_is_left_out_breaks_promise_1_even_if_brevo_lifts_no_block(rig, monkeypatch):
     monkeypatch.setattr(next_step, "is_valid_address", lambda address: False)
 
-    assert is_caught(rig, "is not on the list", lambda world: not world.account.api_can_lift_block)
+    assert is_caught(rig, "is not on the list", lambda world: not world.account.api_can_lift_block, seed=4)
 
 
 def test_a_reason_that_does_not_fit_breaks_promise_1(rig, monkeypatch):
     monkeypatch.setattr(results, "bar", lambda *arguments: "no_consent")
 
-    assert is_caught(rig, "is not listed as")
+    assert is_caught(rig, "is not listed as", seed=4)
 
 
 class Handover(Story):
@@ -149,29 +163,42 @@ def test_a_sync_that_ignores_an_erasure_is_caught(rig, monkeypatch, only_play):
     only_play("erasure")
     monkeypatch.setattr(people, "_is_erased", lambda found: False)
 
-    assert is_caught(rig, "sent them to Brevo again")
+    assert is_caught(rig, "sent them to Brevo again", seed=0)
 
 
 def test_an_erasure_that_deletes_nothing_is_caught(rig, monkeypatch, only_play):
     only_play("erasure")
     monkeypatch.setattr(erasure._Eraser, "_delete", lambda *arguments: None)
 
-    assert is_caught(rig, "but Brevo still has")
+    assert is_caught(rig, "but Brevo still has", seed=0)
 
 
-@pytest.mark.parametrize("loss", ["restore", "adoption"])
+@pytest.mark.parametrize(("loss", "seed"), [("restore", 0), ("adoption", 0)])
 def test_orders_that_are_not_looked_for_after_state_is_lost_break_promise_2(
-    rig, monkeypatch, only_play, loss
+    rig, monkeypatch, only_play, loss, seed
 ):
     only_play(loss)
-    for look in ("catch_up", "plan"):
-        monkeypatch.setattr(UnknownSends, look, lambda *arguments: None)
+    monkeypatch.setattr(UnknownSends, "catch_up", lambda self: iter(()))
+    monkeypatch.setattr(UnknownSends, "plan", lambda *arguments: None)
 
-    assert is_caught(rig, "Promise 2: order")
+    assert is_caught(rig, "Promise 2: order", seed=seed)
 
 
 def test_an_adoption_that_holds_nobody_back_breaks_promise_3(rig, monkeypatch, only_play):
     only_play("adoption", "erasure")
     monkeypatch.setattr(consent_row, "is_held_back", lambda *arguments: False)
 
-    assert is_caught(rig, "may have erased")
+    assert is_caught(rig, "may have erased", seed=0)
+
+
+def test_without_priorities_a_seed_breaks_promise_8(rig, monkeypatch):
+    monkeypatch.setattr(Queue, "urgent", lambda *arguments: iter(()))
+    monkeypatch.setattr(HeldLease, "is_wanted", lambda self, tx: False)
+
+    assert is_caught(rig, "Promise 8", seed=25, kind=PriorityStory)
+
+
+def test_bulk_work_that_keeps_the_lease_while_it_waits_breaks_promise_8(rig, monkeypatch):
+    monkeypatch.setattr(ActiveRun, "end_turn", lambda self: None)
+
+    assert is_caught(rig, "Promise 8", seed=3, kind=PriorityStory)

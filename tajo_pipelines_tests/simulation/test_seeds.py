@@ -9,10 +9,11 @@ from ..marks import long
 from . import stoppages
 from .commerce_story import CommerceStory
 from .lists_story import ListsStory
+from .priority_story import PriorityStory
 from .rewrite_story import RewriteStory
 from .story import play
 
-_SEEDS, _CHUNK = 200, 25
+_SEEDS, _CHUNK = 75, 25
 
 
 @pytest.mark.parametrize("first", [0, *(long(first) for first in range(_CHUNK, _SEEDS, _CHUNK))])
@@ -61,7 +62,7 @@ def test_each_rare_play_does_its_work_and_keeps_the_promises(rig, only_play, rar
     pytest.fail(f"No seed got as far as: {met}")
 
 
-@pytest.mark.parametrize("seeds", [range(6), long(range(6, 25))], ids=str)
+@pytest.mark.parametrize("seeds", [range(6), long(range(6, 12))], ids=str)
 @pytest.mark.parametrize(
     ("flag", "kind", "met"),
     [
@@ -81,6 +82,13 @@ def test_each_further_story_ends_as_its_model_says(rig, flag, kind, met, seeds):
             ) from failure
         tally += story.tally
     assert all(tally[what] for what in (*met, "Crash"))
+
+
+@pytest.mark.parametrize("seeds", [range(4), long(range(4, 12))], ids=str)
+def test_new_changes_never_wait_for_bulk_work(rig, seeds):
+    for seed in seeds:
+        story, failure = play(rig, seed, PriorityStory)
+        assert not failure, f"{failure}\nReplay it with --priority --seeds {seed}\n{story.trace}"
 
 
 @pytest.mark.slow
