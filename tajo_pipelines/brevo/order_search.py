@@ -60,11 +60,11 @@ class OrderSearch(BaseModel, frozen=True):
         """The next page, or None while the hourly allowance is used up."""
         return orders.page_if_free(client, self.since, self.offset, "asc", is_bulk=is_bulk)
 
-    def after(self, page: Sequence[StoredOrder]) -> "OrderSearch | None":
+    def after(self, page: Sequence[StoredOrder], *, skips_batches: bool = False) -> "OrderSearch | None":
         """The search after this page, or None at its end. Pure."""
         on_arrival = self.filters_on_arrival or any(entry.updated_at < self.since - MARGIN for entry in page)
         offset = self.offset + len(page)
-        if self.most_entries and (skipped := self._rest_of_batch(page)):
+        if skips_batches and self.most_entries and (skipped := self._rest_of_batch(page)):
             moved = {"offset": offset + skipped, "most_entries": self.most_entries + skipped}
             if self.offset < _MOST_BATCHES_SKIPPED * orders.BATCH_ORDERS:
                 return self.model_copy(update=moved | {"filters_on_arrival": True})

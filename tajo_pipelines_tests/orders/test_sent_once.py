@@ -307,3 +307,19 @@ def test_a_live_order_in_doubt_is_found_behind_a_full_batch_in_two_pages(started
 
     assert listing(world, ORDERS)[order].reason == "confirmed"
     assert [look.params["offset"] for look in looks(world)] == ["0", "1000"]
+
+
+def test_the_search_for_a_backfills_batch_leaves_the_allowance_to_refunds(started):
+    world = started
+    world.account.orders_filter_clock = "ingest"
+    world.rules["brevo_accounts"]["main"]["hourly_allowance"] = 10
+    world.reload()
+    add_history(world, 1_000)
+    world.sandbox.fail("brevo", LostReply(), path=BATCH)
+
+    assert world.backfill(ORDERS, last=world.clock.ago(days=1).date()).outcomes == {"delivered": 1_000}
+
+    calls = [*looks(world), *world.sandbox.calls(path=BATCH)]
+    began_at = min(call.at for call in calls)
+    assert sum((call.at - began_at).total_seconds() < 600 for call in calls) <= 6
+    assert len(entries(world)) == 1_000

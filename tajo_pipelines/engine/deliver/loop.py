@@ -189,9 +189,9 @@ class DeliveryLoop:
     def _take_turn_again(self) -> None:
         """Take the lease back. Other runs may have sent the records in hand meanwhile, so load them again."""
         self._run.take_turn()
-        self._attempts.call(
-            lambda: self._backlog.update(self._ledger.skip_unchanged(list(self._backlog.todo.values())))
-        )
+        todo = self._backlog.todo
+        reload = Answer(reloads=list(todo))
+        self._backlog.update(self._attempts.call(self._ledger.settle_without_call, todo, reload))
         self._run.require_unpaused()
 
     def _delay(self, delay: Delay) -> Iterator[bool]:

@@ -89,10 +89,7 @@ class OrdersWriter:
             return self._plan_buyers(group, len(todo), size, are_live=True) or Plan(
                 writes=[self._write([order], LIVE) for order in group]
             )
-        about_doubts = self._doubts.plan(doubted) if doubted else None
-        if about_doubts and not (about_doubts.delay and history):
-            return about_doubts
-        return self._plan_batch(history, size)
+        return self._doubts.plan(doubted) if doubted else self._plan_batch(history, size)
 
     def send(self, write: Write) -> Answer:
         if write.is_preparation:

@@ -46,7 +46,8 @@ class Lost(BaseModel, frozen=True):
     search: OrderSearch | None = None
 
 
-_SEARCH = Bookmark("order search", OrderSearch)
+# One search for each route, so that a live order never waits for the many pages of a batch.
+_SEARCHES = {LIVE: Bookmark("order search", OrderSearch), HISTORY: Bookmark("batch search", OrderSearch)}
 _LOST = Bookmark("orders taken for lost", Lost)
 
 
@@ -57,48 +58,44 @@ class Doubts:
         self._scope = context.scope
         self._lane = context.policy.lane
         self._read_back = ReadBack("Brevo's orders")
-        self._quick: OrderSearch | None = None
+        self._quick: dict[str, OrderSearch | None] = {}
         self._sought: set[Reservation] = set()
         """The keys that a quick search is for, or was for."""
 
     def plan(self, record_ids: Sequence[str]) -> Plan:
         """The next step in finding out about these orders, or when there can be one."""
-        with self._sync.db.read() as tx:
-            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
-            search = _SEARCH.get(tx, self._sync.name)
-            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
-        if settled := [id_ for id_ in record_ids if id_ not in states]:
+        keys, states, search = self._load(LIVE)
+        if states.keys().isdisjoint(record_ids):
+            keys, states, search = self._load(HISTORY)
+        if not (ids := [id_ for id_ in record_ids if id_ in states]):
             # Any remaining key is for the buyer's contact, which is looked up again anyway.
-            return Plan(Answer(undoubted=settled, reloads=settled))
+            return Plan(Answer(undoubted=record_ids, reloads=record_ids))
         now, unsought = self._sync.clock.now(), [key for key in keys if key not in self._sought]
         since = min([*(key.reserved_at for key in unsought), *(listed_by(self._sync, key) for key in keys)])
-        is_under_way = search or self._quick
         later = next_call_at(
-            self._connection, is_bulk=False, waiting_since=None if is_under_way else since, every=_LOOK_EVERY
+            self._connection,
+            is_bulk=_is_bulk(keys),
+            waiting_since=None if search else since,
+            every=_LOOK_EVERY,
         )
-        if later or not (is_under_way or since <= now):
-            return self._later(record_ids, later or since)
-        if step := self._read_back.ask(partial(self._next_page, search or self._quick, keys, states)):
+        if later or not (search or since <= now):
+            return self._later(ids, later or since)
+        if step := self._read_back.ask(partial(self._next_page, search, keys, states)):
             return Plan(self._learn(*step, keys, states))
         if self._read_back.trouble and self._lane is Lane.MANUAL:
             raise self._read_back.trouble
-        return self._later(record_ids, now + _LOOK_EVERY)
+        return self._later(ids, now + _LOOK_EVERY)
 
     def before_a_batch(self, history: Sequence[str]) -> Plan | None:
         """Settle the live orders in doubt first. Each batch would put ten more pages in their search's way.
 
         None if the batch may go: no order is in doubt, or Brevo cannot be searched.
         """
-        now = self._sync.clock.now()
-        with self._sync.db.read() as tx:
-            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action in (LIVE, HISTORY)]
-            search = _SEARCH.get(tx, self._sync.name) or self._quick
-            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
-        live = [key for key in keys if key.action == LIVE and now - key.reserved_at < _LONGEST_HOLD]
-        if not live:
+        now, (keys, states, search) = self._sync.clock.now(), self._load(LIVE)
+        if not (recent := [key for key in keys if now - key.reserved_at < _LONGEST_HOLD]):
             return None
-        due_at = min(listed_by(self._sync, key) for key in live)
-        if not search and self._sought.issuperset(live) and now < due_at:
+        due_at = min(listed_by(self._sync, key) for key in recent)
+        if not search and self._sought.issuperset(recent) and now < due_at:
             return Plan(delay=Delay(history, due_at, ALLOWANCE_SPENT))
         step = self._read_back.ask(partial(self._next_page, search, keys, states))
         return Plan(self._learn(*step, keys, states)) if step else None
@@ -127,6 +124,13 @@ class Doubts:
             if not (keys and search):
                 return
 
+    def _load(self, action: str) -> tuple[list[Reservation], dict[str, RecordState], OrderSearch | None]:
+        """One route's keys in doubt, their records' states, and the search for them if one is under way."""
+        with self._sync.db.read() as tx:
+            keys = [key for key in ledger.in_doubt(tx, self._sync.name) if key.action == action]
+            states = records.get_many(tx, self._scope, [key.record_id for key in keys])
+            return keys, states, _SEARCHES[action].get(tx, self._sync.name) or self._quick.get(action)
+
     def _later(self, record_ids: Sequence[str], at: datetime) -> Plan:
         """A backfill finishes or fails, so it waits. Any other run queues the orders."""
         if self._lane is Lane.MANUAL:
@@ -148,7 +152,7 @@ class Doubts:
             oldest = [key for key in unsought if key.reserved_at == first_at]
             search = self._begin(overdue or oldest, states, is_quick=not overdue)
             self._sought.update(overdue or oldest)
-        page = search.page_if_free(self._connection.brevo, is_bulk=False)
+        page = search.page_if_free(self._connection.brevo, is_bulk=_is_bulk(keys))
         return None if page is None else (search, page)
 
     def _begin(
@@ -176,23 +180,29 @@ class Doubts:
         states: Mapping[str, RecordState],
     ) -> Answer:
         name, found = self._sync.name, _found(page, keys, states)
-        left, rest = [key for key in keys if key.record_id not in found], search.after(page)
+        action, left = keys[0].action, [key for key in keys if key.record_id not in found]
+        rest = search.after(page, skips_batches=action == LIVE)
         answer = Answer(learned=list(found.values()), undoubted=list(found))
         if search.most_entries:
-            self._quick = rest if not self._sought.isdisjoint(left) else None
+            self._quick[action] = rest if not self._sought.isdisjoint(left) else None
             if rest is None and len(page) < brevo.PAGE_SIZE:
                 self._sought.update(left)
             return answer
-        self._quick = None
+        self._quick[action] = None
         self._sought.update(left if rest is None else ())
         if (absent := self._overdue(left, search.began_at)) and rest:
-            return replace(answer, saves=[partial(_SEARCH.save, owner=name, content=rest)])
-        saves = [partial(self._note_lost, keys=absent), partial(_SEARCH.drop, owner=name)]
+            return replace(answer, saves=[partial(_SEARCHES[action].save, owner=name, content=rest)])
+        saves = [partial(self._note_lost, keys=absent), partial(_SEARCHES[action].drop, owner=name)]
         return replace(answer, lost_keys=[key.key for key in absent], saves=saves)
 
     def _note_lost(self, tx: Tx, keys: Sequence[Reservation]) -> None:
         if keys:
             _LOST.save(tx, self._sync.name, Lost(keys=[*self._lost(tx).keys, *keys]))
+
+
+def _is_bulk(keys: Sequence[Reservation]) -> bool:
+    """The search for a backfill's batch takes many pages, so it spends the backfill's share."""
+    return len(keys) >= brevo.PAGE_SIZE and keys[0].action == HISTORY
 
 
 def _is_last_write(key: Reservation, state: RecordState | None) -> bool:
