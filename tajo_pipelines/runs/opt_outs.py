@@ -151,6 +151,10 @@ class Turns:
     def _take(self) -> None:
         run, clock = self._run, self._run.sync.clock
         run.lease.check()
+        if not run.sync_lease.is_held:
+            with run.sync.db.read() as tx:
+                if any(lease.name == run.sync.name for lease in leases.held(tx, run.sync.db.time(tx))):
+                    return  # the run that has the sync gives the lane its turns
         started_at = clock.now()
         done = run_pass(run.sync.host, run.sync.name, run.caller, is_stopped=False, inside=run)
         if done:

@@ -47,6 +47,18 @@ def test_a_second_run_on_a_held_lease_ends_at_once_and_another_sync_is_not_held_
     assert missing(world) == []
 
 
+def test_a_backfill_that_gets_no_turn_leaves_opt_outs_to_the_run_that_has_the_sync(world):
+    [customer] = start_with_backlog(world, CONTACTS, 1)
+    world.tick()
+    world.shop.update_customer(customer, consent="UNSUBSCRIBED")
+    world.sandbox.log.clear()
+
+    with closing(world.hold(CONTACTS, "holder")), pytest.raises(Collision):
+        world.backfill()
+
+    assert world.sandbox.writes() == []
+
+
 def test_heartbeats_keep_the_lease_through_a_run_that_is_far_longer_than_it(each_world):
     world = each_world
     start_with_backlog(world, CONTACTS, 3)
