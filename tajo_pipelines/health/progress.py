@@ -51,7 +51,7 @@ def delivering(facts: Facts) -> Verdict:
     stuck = list(itertools.takewhile(is_stuck, ticks))
     moved_at = next((run.finished_at for run in ticks[len(stuck) :] if run.finished_at), since)
     # A run that settles nothing must not clear the finding of a long silence before it.
-    is_overdue = stuck and not stuck[0].report.is_caught_up and stuck[-1].started_at - moved_at > patience
+    is_overdue = stuck and not stuck[0].report.is_caught_up and facts.now - moved_at > patience
     if len(stuck) == _PATIENCE or is_overdue:
         actual = f"No run has settled any of its work since {stamp(moved_at)}."
         if len(stuck) == _PATIENCE:

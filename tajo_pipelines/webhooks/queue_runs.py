@@ -26,9 +26,10 @@ from tajo_pipelines.runs.delivering import deliver
 from tajo_pipelines.state.delivery import due
 from tajo_pipelines.state.delivery.due import Cause, Due, Priority
 from tajo_pipelines.state.schema import Tx
-from tajo_pipelines.state.sync import leases, syncs
+from tajo_pipelines.state.sync import leases, runs, syncs
 from tajo_pipelines.state.sync.bookmarks import Bookmark
-from tajo_pipelines.state.sync.leases import FREE
+from tajo_pipelines.state.sync.leases import FREE, LeaseState
+from tajo_pipelines.state.sync.runs import Lane
 from tajo_pipelines.state.sync.syncs import PausedBy
 
 # The queue is still full after a failure, and would otherwise start a run every few seconds.
@@ -148,10 +149,19 @@ def _backing_off(sync: Sync) -> Iterator[None]:
 
 
 def _can_read(tx: Tx, sync: Sync) -> bool:
-    now = sync.clock.now()
-    if not any(due.first(tx, sync.name, now, priority, 1) for priority in _priorities(sync)):
+    now, must_ask = sync.clock.now(), _must_ask_for_it(tx, sync)
+    priorities = URGENT if must_ask else _priorities(sync)
+    if not any(due.first(tx, sync.name, now, priority, 1) for priority in priorities):
         return False
-    return has_begun(tx, sync) and _can_start(tx, sync, sync.name) and not opt_outs.is_stopped(tx, sync)
+    can_start = must_ask or _can_start(tx, sync, sync.name)
+    return can_start and has_begun(tx, sync) and not opt_outs.is_stopped(tx, sync)
+
+
+def _must_ask_for_it(tx: Tx, sync: Sync) -> bool:
+    """True if the lease is with bulk work that may not send new orders or events. It gives way when asked."""
+    lease = leases.get(tx, sync.name)
+    holder = runs.get(tx, lease.owner, sync.name) if lease.owner and sync.kind.is_appended else None
+    return lease.state == LeaseState.HELD and holder is not None and holder.lane in (Lane.MANUAL, Lane.UPKEEP)
 
 
 def _can_check_consent(tx: Tx, sync: Sync) -> bool:

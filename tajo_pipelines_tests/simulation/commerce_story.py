@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tajo_pipelines.errors import TajoError
+from tajo_pipelines.errors import Collision, TajoError
 from tajo_pipelines.health import pause
 from tajo_pipelines.health.checks import judge
 from tajo_pipelines.operations import accept, recover, state
@@ -201,7 +201,12 @@ class CommerceStory:
     def _resume(self, name):
         if self._is_paused(name):
             odds, self._odds, self._name = self._odds, 0, None
-            self.world.publish(name)
+            try:
+                self.world.publish(name)
+            except Collision:
+                # A dead run's lease is being recovered, and the person does as the message says.
+                self.world.clock.advance(minutes=1)
+                self.world.publish(name)
             self._paused.discard(name)
             self._odds = odds
 

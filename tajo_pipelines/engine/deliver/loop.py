@@ -32,6 +32,7 @@ _ROUND_SECONDS = 10
 _ROUND_RECORDS = 750
 _AFTER_A_LOST_REPLY_SECONDS = 2
 _FOLLOW_UP_EVERY = timedelta(seconds=30)
+_SHORT_TURN = timedelta(seconds=20)
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class DeliveryLoop:
             run, self._writers.send, self._ledger, self._backlog, self._failing, work.show_progress
         )
         self._has_written = False
-        self._follow_up_at = self._next_attempt_at = self._clock.now()
+        self._follow_up_at = self._next_attempt_at = self._turn_began_at = self._clock.now()
 
     def rounds(self) -> Iterator[bool]:
         """Settle every record of the work, or raise why the run has to stop.
@@ -179,16 +180,23 @@ class DeliveryLoop:
         with run.sync.db.read() as tx:
             run.pass_gate(tx)
             is_wanted = run.lane not in (Lane.SCHEDULED, Lane.OPT_OUTS) and run.sync_lease.is_wanted(tx)
-        if is_wanted and not any(map(self._is_halfway, self._backlog.todo.values())):
+        if is_wanted and not self._is_partway():
             if not run.policy.own_lease:
                 raise spent("seconds")
             run.end_turn()
             self._take_turn_again()
         return None
 
+    def _is_partway(self) -> bool:
+        """True if giving way now would lose work. A batch's look-ups are kept only for a short turn."""
+        begun = [delivery for delivery in self._backlog.todo.values() if delivery.progress is not None]
+        is_short = self._run.policy.own_lease and self._clock.now() - self._turn_began_at < _SHORT_TURN
+        return any(is_short or self._is_halfway(delivery) for delivery in begun)
+
     def _take_turn_again(self) -> None:
         """Take the lease back. Other runs may have sent the records in hand meanwhile, so load them again."""
         self._run.take_turn()
+        self._turn_began_at = self._clock.now()
         todo = self._backlog.todo
         reload = Answer(reloads=list(todo))
         self._backlog.update(self._attempts.call(self._ledger.settle_without_call, todo, reload))

@@ -61,7 +61,12 @@ class Queue:
                 self._run.budget.require_reads_left()
 
     def urgent(self, started: set[str], priorities: Collection[Priority] = URGENT) -> Iterator[Chunk]:
-        """The next records that go before a run's own work. It looks once a second at most."""
+        """The next records that go before a run's own work. It looks once a second at most.
+
+        A run that may start no automation leaves orders and events to one that may, and gives way to it.
+        """
+        if self._sync.kind.is_appended and not self._run.policy.may_automate:
+            return
         if self._sync.clock.now() >= self._next_look_at:
             if chunk := self._next(priorities, (), set(map(whole_of, started))):
                 yield chunk
@@ -105,7 +110,7 @@ class Queue:
         items += self._for_gone(cause, [states[id_] for id_ in read.gone if id_ in states])
         if cause is Cause.REPAIR:
             items = self._for_repair(items, notes)
-        may_automate = run.policy.may_automate or priority in URGENT
+        may_automate = run.policy.may_automate
         forced = notes.keys() - self._rewritten_since(rows) if is_forced else set()
         deliveries = [Delivery(i, read.read_at, i.record_id in forced, priority, may_automate) for i in items]
         self._in_hand |= {(cause, id_) for id_ in notes}

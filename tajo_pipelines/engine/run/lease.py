@@ -18,7 +18,7 @@ POLL_SECONDS = 2
 # Every run but a tick gives the sync's lease up when another wants it. This allows for its last round.
 _GIVING_WAY_SECONDS = 180
 # Bulk work lets a run go on for this long before it asks for the lease. Two would otherwise only swap it.
-_POLITE_SECONDS = 60
+_POLITE_SECONDS = 30
 
 
 class HeldLease:

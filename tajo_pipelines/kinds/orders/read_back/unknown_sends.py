@@ -124,20 +124,22 @@ class UnknownSends:
         times |= {order.record_id: order.item.desired.created_at for order in live}
         with self._sync.db.read() as tx:
             gap, (before, read) = gaps.GAP.get_or_default(tx, self._sync.name), self._progress(tx)
+        earliest = {o.record_id: min(times[o.record_id], _after_known_version(o)) for o in orders}
         if before:
             covered_since = read.since if read and read.offset is None else before
-            earliest = {o.record_id: min(times[o.record_id], _after_known_version(o)) for o in orders}
             if unsure := [id_ for id_, at in earliest.items() if at < covered_since]:
                 since = min(earliest[id_] for id_ in unsure) - _MARGIN
                 if read is None or read.offset is None or since < read.since:
                     read = Reading(before=before, since=since)
                 return self._read_on(read, unsure)
         is_known_to_be_behind = read is not None and read.offset is not None
-        earliest_at = min(times.values())
-        has_looked = self._looked_since is not None and self._looked_since <= earliest_at
-        if has_looked or is_known_to_be_behind or gap.knows_all_since(earliest_at, self._sync.clock.now()):
-            return None
-        return self._look(times, live, gap)
+        has_looked = self._looked_since is not None and self._looked_since <= min(earliest.values())
+        knows_all = gap.knows_all_since(min(times.values()), self._sync.clock.now())
+        return (
+            None
+            if has_looked or is_known_to_be_behind or knows_all
+            else self._look(times | earliest, live, gap)
+        )
 
     def _progress(self, tx: Tx) -> tuple[datetime | None, Reading | None]:
         """The time before which state may have forgotten orders, and the read-back for those in hand."""
