@@ -61,3 +61,16 @@ def test_a_refund_that_a_tick_reads_again_does_not_wait_for_the_backfills_share(
         daemon.run_for(minutes=16)
 
     assert refund_delay(world, order) <= INTERVAL
+
+
+def test_a_backfill_fires_no_automation_even_for_an_order_that_a_webhook_has_announced(world):
+    open_shop(world)
+    world.shop.add_order(world.ada, at=world.clock.ago(days=5))
+    order = place_order(world)
+    world.sandbox.on_call = lambda call: world.clock.advance(seconds=2)
+
+    world.backfill(ORDERS)
+    assert entries_of(world, order) == []
+
+    world.webhooks(ORDERS)
+    assert [entry.is_live for entry in entries_of(world, order)] == [True]

@@ -84,6 +84,13 @@ def test_each_further_story_ends_as_its_model_says(rig, flag, kind, met, seeds):
     assert all(tally[what] for what in (*met, "Crash"))
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("seed", [1586, 1818, 1955])
+def test_a_seed_that_once_found_a_fault_passes(rig, seed):
+    story, failure = play(rig, seed)
+    assert not failure, f"{failure}\n{story.trace}"
+
+
 @pytest.mark.parametrize("seeds", [range(4), long(range(4, 12))], ids=str)
 def test_new_changes_never_wait_for_bulk_work(rig, seeds):
     for seed in seeds:
