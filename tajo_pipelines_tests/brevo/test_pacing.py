@@ -174,11 +174,13 @@ def test_the_hourly_allowance_is_shared_and_never_overdrawn(each_world, connect)
 def test_bulk_work_leaves_some_allowance_for_other_runs(world, brevo, window, shares):
     world.account.plan, world.account.header_window = "general", window
     world.account.batch_shares_order_limit = shares
-    for _ in range(85):
-        assert brevo.pacer.allowance_wait(is_bulk=True) == 0
+    began_at, minutes = world.clock.now(), []
+    for _ in range(86):
+        world.clock.advance(seconds=brevo.pacer.allowance_wait(is_bulk=True) + 1)
         send_history(brevo)
-        world.clock.advance(seconds=1)
-    assert brevo.pacer.allowance_wait(is_bulk=True) > 3_000
+        minutes.append((world.clock.now() - began_at).total_seconds() / 60)
+    # Half at once, up to 85 spread over the hour, and no more.
+    assert minutes[49] < 1 < 40 < minutes[84] < 60 < minutes[85]
     assert brevo.pacer.allowance_wait(is_bulk=False) == 0
 
 
