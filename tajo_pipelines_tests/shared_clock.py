@@ -42,6 +42,10 @@ class SharedClock(FakeClock):
 
     def sleep(self, seconds):
         if threading.current_thread() is not self._running:
+            if not self._sleepers:
+                # One run alone, with several requests in flight.
+                FakeClock.advance(self, seconds=seconds)
+                return
             raise RuntimeError("This thread has no turn on the clock. Set requests_in_flight to 1.")
         if self._is_stopping:
             raise Crash

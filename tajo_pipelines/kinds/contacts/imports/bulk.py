@@ -83,6 +83,7 @@ class Importer:
         if sent:
             # New changes go one by one meanwhile. The run that sent the import reads it back afterwards.
             is_overtaking = all(delivery.is_urgent and not delivery.is_started for delivery in todo)
+            is_overtaking &= not all(delivery.is_in_doubt for delivery in todo)
             if is_overtaking and self._has_sent:
                 return None
             if wait := self._seconds_until_poll(sent):
