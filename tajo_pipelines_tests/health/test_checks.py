@@ -219,7 +219,8 @@ def test_a_failed_sweep_never_pauses_the_sync(world, ada):
 
 
 @pytest.mark.parametrize("service", ["brevo", "shopify"])
-def test_delivering_fails_after_three_runs_that_met_only_429s(world, ada, service):
+def test_delivering_fails_after_three_intervals_of_runs_that_met_only_429s(world, ada, service):
+    world.tick()
     world.shop.update_customer(ada, consent="UNSUBSCRIBED")
     world.sandbox.fail(service, Status(429, headers={"retry-after": 600}), times=None)
 
@@ -228,7 +229,9 @@ def test_delivering_fails_after_three_runs_that_met_only_429s(world, ada, servic
         with suppress(BudgetSpent):
             world.tick()
         is_red.append("delivering" in failing(world))
-    assert (is_red, failing(world)["delivering"].severity) == ([False, False, True], "error")
+    # With its waits, each run ends over half an hour after the last.
+    assert (is_red, failing(world)["delivering"].severity) == ([False, True, True], "error")
+    assert "3 runs" in failing(world)["delivering"].actual
     world.sandbox.heal()
     world.tick()
 
