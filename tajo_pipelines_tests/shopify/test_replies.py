@@ -53,10 +53,12 @@ def test_what_trying_again_cannot_mend_stops_after_one_call(world, reader, fault
 )
 def test_a_blip_is_ridden_out_and_an_outage_is_retryable(world, reader, fault):
     world.shop.add_customer()
-    world.sandbox.fail("shopify", fault, times=5)
+    world.sandbox.fail("shopify", fault, times=None)
     with pytest.raises(Retry) as failure:
         reader.page(None)
     assert not isinstance(failure.value, InDoubt)
+    world.sandbox.heal()
+    world.sandbox.fail("shopify", fault, times=2)
     assert len(reader.page(None).nodes) == 1
 
 
