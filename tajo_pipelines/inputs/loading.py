@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from uuid import uuid4
 
+from tajo_pipelines.audience.erased import Erased
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.erased import Erased
 from tajo_pipelines.engine.kind import TakesInputs
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Collision, Stop, TajoError

@@ -80,11 +80,11 @@ def run_alone(sync: Sync, caller: Caller) -> Pass | None:
     """A pass outside any run of the sync."""
     with sync.db.read() as tx:
         stopped = why_stopped(tx, sync) is not None
-    return run_pass(sync.host, sync.name, caller, is_stopped=stopped)
+    return run_pass(sync.host, sync.name, caller, is_sync_down=stopped)
 
 
 def run_pass(
-    host: Host, name: str, caller: Caller, *, is_stopped: bool, inside: ActiveRun | None = None
+    host: Host, name: str, caller: Caller, *, is_sync_down: bool, inside: ActiveRun | None = None
 ) -> Pass | None:
     """Deliver the waiting opt-outs. None if the sync has no lane, or another run is doing that already.
 
@@ -96,7 +96,9 @@ def run_pass(
         return None
     config = _config(host, name, published.settings)
     with host.db.read() as tx:
-        is_due = timing.is_everyone_due(tx, published, config.rule, host.clock.now(), is_stopped=is_stopped)
+        is_due = timing.is_everyone_due(
+            tx, published, config.rule, host.clock.now(), is_sync_down=is_sync_down
+        )
     reads_everyone = is_due and (inside is None or inside.lane is Lane.SCHEDULED)
     delivered, error = _deliver(config, published, caller, inside, reads_everyone)
     proven = published.proven_settings
@@ -152,7 +154,7 @@ class Turns:
             with run.sync.db.read() as tx:
                 is_left = timing.has_work(tx, run.publication)
                 is_due = timing.is_everyone_due(
-                    tx, run.publication, run.sync.rule, run.sync.clock.now(), is_stopped=has_failed
+                    tx, run.publication, run.sync.rule, run.sync.clock.now(), is_sync_down=has_failed
                 )
             situation = Situation(
                 self._published,
@@ -161,9 +163,9 @@ class Turns:
                 has_work=is_left or (run.lane is Lane.SCHEDULED and is_due),
             )
             if is_pass_due(situation):
-                self._take(is_stopped=has_failed)
+                self._take(is_sync_down=has_failed)
 
-    def _take(self, *, is_stopped: bool = False) -> None:
+    def _take(self, *, is_sync_down: bool = False) -> None:
         run, clock = self._run, self._run.sync.clock
         run.lease.check()
         if not run.sync_lease.is_held:
@@ -171,7 +173,7 @@ class Turns:
                 if any(lease.name == run.sync.name for lease in leases.held(tx, run.sync.db.time(tx))):
                     return  # the run that has the sync gives the lane its turns
         started_at = clock.now()
-        done = run_pass(run.sync.host, run.sync.name, run.caller, is_stopped=is_stopped, inside=run)
+        done = run_pass(run.sync.host, run.sync.name, run.caller, is_sync_down=is_sync_down, inside=run)
         if done:
             done.add_to(run.report)
         # After a slow pass, leave at least half an interval for the run's own work.

@@ -56,9 +56,9 @@ def begin(sync: Sync, policy: Policy, caller: Caller, *, readers: int = 0) -> Ac
     try:
         return lifecycle.begin(sync, policy, caller, gate, readers=readers)
     except Refused as refusal:
-        is_stopped = not isinstance(refusal, Collision)
+        is_sync_down = not isinstance(refusal, Collision)
         if policy is policies.TICK and (
-            done := opt_outs.run_pass(sync.host, sync.name, caller, is_stopped=is_stopped)
+            done := opt_outs.run_pass(sync.host, sync.name, caller, is_sync_down=is_sync_down)
         ):
             done.add_to(report := Report())
             with sync.db.write() as tx:

@@ -7,11 +7,11 @@ from datetime import datetime
 from typing import NamedTuple
 
 from tajo_pipelines.audience.consent import CHANNELS
+from tajo_pipelines.audience.erased import Erased
 from tajo_pipelines.brevo import contacts as brevo
 from tajo_pipelines.brevo.models import Statistics
 from tajo_pipelines.engine import publication
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.erased import Erased
 from tajo_pipelines.engine.joining import address_key
 from tajo_pipelines.engine.kind import Column, list_ids
 from tajo_pipelines.engine.run.attempts import Attempts

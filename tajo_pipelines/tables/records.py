@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 from pydantic import ValidationError
 
+from tajo_pipelines.audience.erased import Erased
 from tajo_pipelines.engine import windows
 from tajo_pipelines.engine.connection import Connection
-from tajo_pipelines.engine.erased import Erased
 from tajo_pipelines.engine.kind import HasLines
 from tajo_pipelines.engine.read.scan import Scanner
 from tajo_pipelines.engine.read.staged import StagedRead, StagingGone

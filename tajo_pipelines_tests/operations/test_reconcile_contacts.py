@@ -102,11 +102,29 @@ def test_a_sweep_holds_one_chunk_of_four_pages_at_a_time(world):
 @pytest.mark.parametrize("fault", [BlankPage(), DropRecords(every=10)], ids=str)
 def test_a_listing_that_shopifys_count_contradicts_blocks_nobody(world, fault):
     synced_customers(world, 20)
-    world.sandbox.fail("shopify", fault, when=is_walk)
-    with pytest.raises(Unreadable):
+    world.sandbox.fail("shopify", fault, when=is_walk, times=2)
+    with pytest.raises(Unreadable, match="even when read again"):
         world.sweep()
     assert found(world.sweep()) == {}
     assert world.sandbox.writes() == []
+
+
+@pytest.mark.parametrize("budget", [{}, {"seconds": 10}], ids=str)
+def test_a_listing_that_is_short_once_is_read_again_by_the_same_sweep(world, budget):
+    customers = synced_customers(world, 20)
+    withdraw_silently(world, customers[:2])
+    world.configure(budget=budget, read={"page_size": 2})
+    world.sandbox.on_call = lambda call: world.clock.advance(seconds=1)
+    world.sandbox.fail("shopify", DropRecords(every=2), when=is_walk)
+
+    runs = [world.sweep(is_scheduled=True)]
+    while not runs[-1].finished_at and len(runs) < 20:
+        runs.append(world.sweep(is_scheduled=True))
+
+    assert (len(runs) > 1) == bool(budget)
+    assert (runs[-1].began_at, runs[-1].compared) == (runs[0].began_at, 20)
+    assert found(runs[-1]) == {"missed_withdrawal": 2}
+    assert pages_read(world) == 20
 
 
 def test_a_customer_missing_from_the_listing_is_asked_for_by_id_before_being_called_gone(world):

@@ -27,7 +27,7 @@ def consent_check(world):
 
 
 def lane_alone(world):
-    return opt_outs.run_pass(world.load().host, CONTACTS, world.caller("lane"), is_stopped=False)
+    return opt_outs.run_pass(world.load().host, CONTACTS, world.caller("lane"), is_sync_down=False)
 
 
 @pytest.mark.long_cases

@@ -5,7 +5,7 @@ from collections import Counter
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from tajo_pipelines.errors import LeaseLost, Refused, Retry, TajoError, Unreadable
+from tajo_pipelines.errors import LeaseLost, Refused, Retry, TajoError
 from tajo_pipelines.operations import recover
 from tajo_pipelines.operations.publish import publish
 from tajo_pipelines.state.sync import leases, syncs
@@ -138,9 +138,8 @@ class Story:
         self.unstick(name)
         self.run(name, "tick", must_succeed=True)
         if self.tally[name, "sweep", "unfinished"]:
-            # This one only finishes a sweep that began while there were faults, and may find a page of
-            # that time short.
-            self.run(name, "sweep", must_succeed=True, may_raise=Unreadable)
+            # This one only finishes a sweep that began while there were faults.
+            self.run(name, "sweep", must_succeed=True)
             self.unstick(name)
         held = _numbers(self.world.account)
         if self._sweeps_on_schedule:
@@ -240,7 +239,7 @@ class Story:
                     self.trace.note(f"A person publishes {name}, which resumes it.")
                     self._silence.after_resume(name)
 
-    def run(self, name, job, command=None, *, may_write=True, must_succeed=False, may_raise=()):
+    def run(self, name, job, command=None, *, may_write=True, must_succeed=False):
         """Play one of the world's jobs, or a command. Gives its report, or None if it failed."""
         world, trace = self.world, self.trace
         trace.note(f"{job} {name}")
@@ -265,7 +264,7 @@ class Story:
         trace.note(f"ends: {error!r}" if error else f"ends: {getattr(report, 'reasons', '') or 'well'}")
         trace.depth -= 1
         self._runs.pop()
-        if error and must_succeed and not isinstance(error, may_raise):
+        if error and must_succeed:
             raise Broken(f"Promise 1: with no fault left, a run failed: {error!r}")
         self._judge(run, report, error)
         if self.oracle.waiting.after_run(run, is_nested=bool(self._runs), is_held_by_person=is_held):

@@ -80,16 +80,17 @@ def has_work(tx: Tx, published: Publication) -> bool:
 
 
 def is_everyone_due(
-    tx: Tx, published: Publication, rule: SyncRule, now: datetime, *, is_stopped: bool
+    tx: Tx, published: Publication, rule: SyncRule, now: datetime, *, is_sync_down: bool
 ) -> bool:
     """True if the lane should now read every customer's consent.
 
     Some opt-outs leave `updatedAt` alone. The sweep finds those. Without one, the lane reads everyone.
+    A sync is down if it is stopped, or its run has just failed. The lane then waits for none of its reads.
     """
     cursor = cursors.get(tx, published.sync, EVERYONE)
     sweep = LAST_FINISHED.get(tx, published.sync)
     # The first scan after a publish reads every customer anyway, so give it time to do that.
-    has_first_scan = not is_stopped or cursors.get(tx, published.sync, Lane.SCHEDULED).position
+    has_first_scan = not is_sync_down or cursors.get(tx, published.sync, Lane.SCHEDULED).position
     reads = [
         cursor.position,
         sweep.began_at if sweep else None,
@@ -97,5 +98,5 @@ def is_everyone_due(
     ]
     last_at = max(filter(None, reads), default=None)
     day = timedelta(days=1) - timedelta(minutes=rule.interval_minutes)
-    limit = day if is_stopped else timedelta(hours=rule.sweep.every_hours) + _SWEEP_SLACK
+    limit = day if is_sync_down else timedelta(hours=rule.sweep.every_hours) + _SWEEP_SLACK
     return cursor.scan is not None or last_at is None or now - last_at >= limit

@@ -4,7 +4,7 @@ A kind names its phases, and lists and compares in them. A sweep writes nothing 
 its own, so the sync goes on meanwhile.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -57,6 +57,8 @@ Differences = Mapping[str, Difference | None]
 """By record. None means that it was compared and found right."""
 Phases = Mapping[str, Callable[[], object]]
 """By name, in their order. After an error or at the budget, a phase is called again at its saved place."""
+Part = tuple[list[Item[Any]], datetime]
+"""Some of Shopify's records, and when they were read."""
 
 
 class Sweep:
@@ -107,27 +109,29 @@ class Sweep:
         """Call where all progress so far is saved."""
         self._run.budget.require_reads_left()
 
-    def walk(self, filter_: str | None, sort: str) -> Iterator[tuple[list[Item[Any]], datetime]]:
-        """Walk through Shopify's records. A part counts as done when the next one is asked for."""
-        progress, reader, clock = self.progress, self.connection.reader, self.sync.clock
-        page = self._first_page(filter_, sort)
+    def walk(self, filter_: str | None, sort: str) -> Iterator[Part]:
+        """Walk through Shopify's records. A part counts as done when the next one is asked for.
+
+        If Shopify lists fewer than it counts, the walk starts over, once.
+        """
+        progress = self.progress
         while True:
-            # Use the earliest read time for all of them, so that none can count as newer than a later
-            # opt-out.
-            items, read_at, began_at = self._by_id(page), page.read_at, clock.now()
-            for pages in range(1, _PAGES_AT_ONCE):
-                # Reading must leave the budget enough to deal with what was read.
-                if not (page.has_more and self._affords((clock.now() - began_at).total_seconds(), pages)):
-                    break
-                page = reader.page(filter_, page.end_cursor, sort=sort)
-                items |= self._by_id(page)
-            yield list(items.values()), read_at
-            if not (page.has_more and page.end_cursor):
-                self._require_whole(filter_, progress.compared + len(items))
-                progress.compared += len(items)
+            listed = yield from self._walk_once(filter_, sort)
+            if not (problem := self._shortfall(filter_, listed)):
+                progress.compared = listed
                 return
-            self.move_on(page.end_cursor, compared=len(items))
-            page = reader.page(filter_, page.end_cursor, sort=sort)
+            if progress.is_recheck:
+                with self.lease.write() as tx:
+                    PROGRESS.drop(tx, self.scope)
+                raise Unreadable(
+                    "unreadable",
+                    f"The sweep's read is incomplete: {problem}, even when read again.",
+                    "The next sweep starts over. If it lasts, run `tajo doctor`.",
+                )
+            self._run.log.warning("%s. Reading again.", problem)
+            progress.place, progress.compared, progress.is_recheck = None, 0, True
+            self._save()
+            self.stop_at_budget()
 
     def unmet(self, *, only_open: bool = False, limit: int = 250) -> Iterator[list[RecordState]]:
         """Walk through the records that state has, and that this sweep has not met."""
@@ -233,6 +237,26 @@ class Sweep:
                 # Saved with them, or a run could settle them and take the sweep to be still comparing.
                 PROGRESS.save(tx, self.scope, self.progress.model_copy(update={"phase": REPAIR}))
 
+    def _walk_once(self, filter_: str | None, sort: str) -> Generator[Part, None, int]:
+        """Go on from the saved place to the end. Returns how many records were listed in all."""
+        progress, reader, clock = self.progress, self.connection.reader, self.sync.clock
+        page = self._first_page(filter_, sort)
+        while True:
+            # Use the earliest read time for all of them, so that none can count as newer than a later
+            # opt-out.
+            items, read_at, began_at = self._by_id(page), page.read_at, clock.now()
+            for pages in range(1, _PAGES_AT_ONCE):
+                # Reading must leave the budget enough to deal with what was read.
+                if not (page.has_more and self._affords((clock.now() - began_at).total_seconds(), pages)):
+                    break
+                page = reader.page(filter_, page.end_cursor, sort=sort)
+                items |= self._by_id(page)
+            yield list(items.values()), read_at
+            if not (page.has_more and page.end_cursor):
+                return progress.compared + len(items)
+            self.move_on(page.end_cursor, compared=len(items))
+            page = reader.page(filter_, page.end_cursor, sort=sort)
+
     def _first_page(self, filter_: str | None, sort: str) -> Page:
         progress, reader = self.progress, self.connection.reader
         if progress.place is not None:
@@ -250,16 +274,9 @@ class Sweep:
         budget = self._run.budget
         return seconds < budget.seconds_left and 4 * requests < budget.requests_left
 
-    def _require_whole(self, filter_: str | None, listed: int) -> None:
+    def _shortfall(self, filter_: str | None, listed: int) -> str | None:
         expected = self.progress.total or 0
         if listed < expected:
             expected = min(expected, self.connection.reader.count(filter_).count)
         # Records that come and go during a long sweep blur the count a little.
-        if listed < expected * 0.99:
-            with self.lease.write() as tx:
-                PROGRESS.drop(tx, self.scope)
-            raise Unreadable(
-                "unreadable",
-                f"The sweep's read is incomplete: Shopify counts {expected:,} but listed {listed:,}.",
-                "The next sweep starts over. If it lasts, run `tajo doctor`.",
-            )
+        return f"Shopify counts {expected:,} but listed {listed:,}" if listed < expected * 0.99 else None

@@ -38,6 +38,8 @@ class SweepProgress(BaseModel):
     read_back: int = 0
     compared: int = 0
     total: int | None = None
+    is_recheck: bool = False
+    """Shopify listed fewer records than it counts, and they are being read again."""
     differences: dict[str, DifferenceCount] = Field(default_factory=dict)
     harmless: list[str] = Field(default_factory=list)
     not_ours: list[str] = Field(default_factory=list)

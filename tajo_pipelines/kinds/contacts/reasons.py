@@ -1,6 +1,7 @@
 """The reasons that only a customer can have, in plain words."""
 
 from tajo_pipelines.audience import reasons as audience
+from tajo_pipelines.audience.plan.results import SMS_BLOCKED
 from tajo_pipelines.engine.report.reason_messages import REPAIR, ReasonMessage
 
 _CORRECT_NUMBER = "Correct the number in Shopify. Email is not affected."
@@ -34,7 +35,7 @@ REASONS = audience.REASONS | {
         "A deleted contact forgets that it was blocked, so Tajo blocked the new one.",
         "Delete it again in Brevo, or unblock it there if it was deleted by mistake.",
     ),
-    "sms_blocked": ReasonMessage(
+    SMS_BLOCKED: ReasonMessage(
         "The customer consents to SMS in Shopify, but is or was blocked for SMS in Brevo, and not by Tajo. "
         "Tajo never lifts such a block. Email is not affected.",
         "If they opted out, mark them unsubscribed from SMS in Shopify too.",

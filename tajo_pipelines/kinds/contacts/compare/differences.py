@@ -4,7 +4,7 @@ from datetime import datetime
 
 from tajo_pipelines.audience.desired import WRONG_TYPE, DesiredContact
 from tajo_pipelines.audience.differences import CONTACT_DELETED, CUSTOMER_GONE, HELD_BACK, MISSED_WITHDRAWAL
-from tajo_pipelines.audience.plan.results import SPARED
+from tajo_pipelines.audience.plan.results import SMS_BLOCKED, SPARED
 from tajo_pipelines.engine.items import Forecast, Item, Result
 from tajo_pipelines.engine.sweep.frame import (
     COMMON_DIFFERENCES,
@@ -36,7 +36,7 @@ _WRITING = {"create", "update", "block", "unblock", "rename", "release"}
 BARRED = {
     "subscribed_but_blocked": SUBSCRIBED_BUT_BLOCKED,
     "recreated_by_import": SUBSCRIBED_BUT_BLOCKED,
-    "sms_blocked": SUBSCRIBED_BUT_BLOCKED,
+    SMS_BLOCKED: SUBSCRIBED_BUT_BLOCKED,
     "blocked_before_erasure": SUBSCRIBED_BUT_BLOCKED,
 } | {d.name: d for d in (CONTACT_DELETED, REMOVED_FROM_LIST, LEFT_LIST, SIGNED_UP_IN_BREVO, HELD_BACK)}
 """The reasons for which a contact is left alone, each with the difference that reports it."""
