@@ -14,7 +14,7 @@ def problems(connection: Connection) -> list[TajoError]:
     theirs = _recent_currency(connection) if connection.is_of_a_run else account.currency(connection.brevo)
     if theirs is None:
         fix = (
-            "Activate it with `tajo doctor --fix`; it is usable about five minutes later. "
+            "Activate it with `tajo doctor --fix`, which takes about five minutes. "
             "If it is active already, give the API key permission to read Ecommerce."
         )
         return [Stop("ecommerce_inactive", "Ecommerce is not activated in this Brevo account.", fix)]

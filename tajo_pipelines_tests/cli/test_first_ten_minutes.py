@@ -104,12 +104,23 @@ def test_preview_publish_and_a_run_say_that_there_is_no_currency(world, code, na
     assert accepted_writes(world) == []
 
 
-def test_fix_may_be_repeated_while_ecommerce_is_being_activated_and_then_sets_the_currency(world):
+def test_fix_waits_until_ecommerce_is_usable_and_then_sets_the_currency(world):
     world.account.ecommerce, world.account.currency = False, None
 
-    for minutes in (0, 1, 5):
-        world.clock.advance(minutes=minutes)
-        assert troubles(doctor(world, fix=True)).keys() == {"no_alerts"}
+    assert troubles(doctor(world, fix=True)).keys() == {"no_alerts"}
+
+    assert (world.account.ecommerce, world.account.currency) == (True, "EUR")
+    assert len(world.sandbox.calls(path="/ecommerce/config/displayCurrency")) < 10
+
+
+def test_fix_gives_up_on_a_slow_activation_once_for_all_syncs_and_may_be_repeated(world):
+    world.add_sync(PRODUCTS)
+    world.account.ecommerce, world.account.currency = False, None
+    world.account.activation_seconds = 15 * 60
+
+    slow = doctor(world, fix=True)
+    assert (troubles(slow).keys(), slow.exit_code) == ({"no_alerts", "ecommerce_inactive"}, 1)
+    assert troubles(doctor(world, fix=True)).keys() == {"no_alerts"}
 
     assert [call.status for call in world.sandbox.calls(path="/ecommerce/activate")] == [200, 400]
     assert world.account.currency == "EUR"

@@ -256,7 +256,6 @@ def test_fix_creates_attributes_and_activates_ecommerce_so_that_publishing_works
     assert (troubles(diagnosis), diagnosis.exit_code) == ({}, 0)
     assert (world.account.attributes["SPENT"], world.account.attributes["SINCE"]) == ("float", "date")
     assert len(accepted_writes(world)) == 3
-    world.clock.advance(minutes=5)
     world.publish()
     assert troubles(doctor(world, fix=True)) == {}
     assert accepted_writes(world) == []

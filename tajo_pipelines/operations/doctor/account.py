@@ -1,16 +1,21 @@
 """The doctor's questions to Brevo, and the faults that it can put right."""
 
+import logging
+from functools import partial
 from typing import Any
 
 from tajo_pipelines.brevo import account, contacts
 from tajo_pipelines.brevo.client import BrevoClient
 from tajo_pipelines.brevo.replies import NoPermission
+from tajo_pipelines.engine.config import Host
 from tajo_pipelines.engine.connection import Connection
 from tajo_pipelines.engine.kind import Examined, WritesAttributes
 from tajo_pipelines.engine.report.findings import Level, Notes
 from tajo_pipelines.engine.sync import Sync
 from tajo_pipelines.errors import Rejected, Stop, TajoError
 from tajo_pipelines.shopify.shop import ShopFacts
+
+_MOST_MINUTES_TO_ACTIVATE = 10
 
 
 class AskingOnce(BrevoClient):
@@ -19,6 +24,11 @@ class AskingOnce(BrevoClient):
     def __init__(self, client: BrevoClient) -> None:
         self._client = client
         self._answers: dict[str, dict[str, Any] | TajoError] = {}
+        self.has_tried_activation = False
+        """The syncs of one account share one wait for ecommerce."""
+
+    def forget(self) -> None:
+        self._answers.clear()
 
     def call(self, method: str, path: str, body: object = None, **options: Any) -> dict[str, Any]:
         question = f"{method} {path} {body} {options}"
@@ -29,7 +39,7 @@ class AskingOnce(BrevoClient):
                 self._answers[question] = error
             else:
                 if method != "GET":
-                    self._answers.clear()
+                    self.forget()
                 self._answers[question] = reply
         if isinstance(answer := self._answers[question], TajoError):
             raise answer
@@ -62,13 +72,13 @@ def examine_target(sync: Sync, brevo: AskingOnce, shop: ShopFacts | None, notes:
             if fix and isinstance(sync.kind, WritesAttributes):
                 with notes.catching():
                     sync.kind.fix_target(sync.rule, connection, notes)
-            problems = sync.kind.target_problems(sync.rule, connection)
-            if fix and any(problem.code == "currency_missing" for problem in problems):
+            find_problems = partial(sync.kind.target_problems, sync.rule, connection)
+            if fix and _has("ecommerce_inactive", find_problems()) and _activate_ecommerce(brevo, sync.host):
+                notes.add(Level.FIXED, "ecommerce_activated", "Activated ecommerce.")
+            if fix and _has("currency_missing", find_problems()):
                 account.set_currency(brevo, currency := connection.shop.currency)
                 notes.add(Level.FIXED, "currency_set", f"Set Brevo's currency to the shop's, {currency}.")
-                problems = sync.kind.target_problems(sync.rule, connection)
-        if fix and any(problem.code == "ecommerce_inactive" for problem in problems):
-            return _activate_ecommerce(brevo, notes)
+            problems = find_problems()
     except _ShopUnknown:
         return notes.add(Level.SKIPPED, "needs_shop", "Not compared with the shop, which did not answer.")
     except TajoError as error:
@@ -109,11 +119,23 @@ def _examine_permissions(sync: Sync, brevo: BrevoClient, notes: Notes) -> None:
                 notes.fault(error)
 
 
-def _activate_ecommerce(brevo: BrevoClient, notes: Notes) -> None:
+def _has(code: str, problems: list[TajoError]) -> bool:
+    return any(problem.code == code for problem in problems)
+
+
+def _activate_ecommerce(brevo: AskingOnce, host: Host) -> bool:
+    """Activate it, and wait until it is usable. False if that takes too long, or was tried already."""
+    if brevo.has_tried_activation:
+        return False
+    brevo.has_tried_activation = True
     account.activate_ecommerce(brevo)
-    notes.add(
-        Level.FIXED,
-        "ecommerce_activated",
-        "Activated ecommerce, which Brevo makes usable in about five minutes.",
-        "Run `tajo doctor --fix` again then, to check or set the currency.",
+    logging.getLogger("tajo_pipelines").warning(
+        "Brevo takes about five minutes to activate ecommerce. Waiting."
     )
+    for _ in range(_MOST_MINUTES_TO_ACTIVATE):
+        # Each look spends the hourly allowance, so they are a minute apart.
+        host.clock.sleep(60)
+        brevo.forget()
+        if account.currency(brevo) is not None:
+            return True
+    return False
