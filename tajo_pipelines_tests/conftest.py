@@ -5,7 +5,7 @@ from contextlib import closing
 import pytest
 
 from . import postgres as postgres_server
-from .head_start import share_compiled_sql, with_empty_state
+from .head_start import share_compiled_sql, skip_waiting_for_the_disk, with_empty_state
 from .live import LiveWorld
 from .webhook import Webhook
 from .world import World
@@ -61,6 +61,7 @@ def webhook():
 
 def pytest_collection_finish():
     share_compiled_sql()
+    skip_waiting_for_the_disk()
     # Otherwise the collector walks every imported library, again and again.
     gc.freeze()
     gc.set_threshold(30_000)

@@ -1,9 +1,9 @@
-"""Work that all tests share. Migrating state and compiling SQL would be a third of a small test."""
+"""What speeds up all tests. Most of a small one would go on migrations, compiling SQL and the disk."""
 
 import functools
 import secrets
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -44,3 +44,14 @@ class _CompiledSql(sa.util.LRUCache):
 def share_compiled_sql():
     shared = _CompiledSql(2_000)
     sa.event.listen(sa.Engine, "engine_connect", lambda made: made.execution_options(compiled_cache=shared))
+
+
+def skip_waiting_for_the_disk():
+    """Only a power cut can lose what SQLite has not flushed. A killed process loses nothing."""
+
+    @sa.event.listens_for(sa.Engine, "connect")
+    def configure(connection, _record):
+        if isinstance(connection, sqlite3.Connection):
+            # A test may have spoilt the file, and the product must be the one to find that.
+            with suppress(sqlite3.DatabaseError):
+                connection.execute("PRAGMA synchronous=OFF")

@@ -17,6 +17,7 @@ from ..postgres import free_port
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_demo_syncs_the_sample_shop_and_leaves_the_users_project_alone(live):
     with live.spawn("demo", "--no-ui") as demo:
         said = demo.stdout.read()

@@ -140,9 +140,11 @@ def tables(rig):
 @pytest.mark.parametrize(
     ("channel", "account", "reading", "name"),
     [
-        (channel, account, reading, name)
-        for channel, account, reading, name in product(("email", "sms"), ("empty", "filled"), READINGS, CASES)
-        if channel == "email" or not CASES[name].is_email_only
+        # The rows of one table go to one worker, so that it is played once.
+        pytest.param(*table, name, marks=pytest.mark.xdist_group("-".join(table).replace(" ", "-")))
+        for table in product(("email", "sms"), ("empty", "filled"), READINGS)
+        for name, case in CASES.items()
+        if table[0] == "email" or not case.is_email_only
     ],
 )
 def test_each_row_of_the_consent_table_holds(tables, channel, account, reading, name):

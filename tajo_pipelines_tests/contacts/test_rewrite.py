@@ -185,6 +185,7 @@ def test_an_import_whose_reply_is_lost_is_not_repeated(audience):
 
 @pytest.mark.long_cases
 @pytest.mark.parametrize("backlog", ["changed rule", "bulk edit"])
+@pytest.mark.long
 def test_a_sign_up_overtakes_a_backlog_within_one_interval(world, backlog):
     people = synced_customers(world, 400)
     world.rules["brevo_accounts"]["main"]["requests_per_second"] = 0.2

@@ -25,6 +25,7 @@ def check_results(instance):
     return len(instance.event_log_storage.get_asset_check_execution_history(key, 100))
 
 
+@pytest.mark.long
 def test_old_quiet_runs_go_and_every_partition_keeps_its_status_and_totals(world, instance):
     world.publish()
     ids = []

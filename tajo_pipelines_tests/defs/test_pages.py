@@ -56,6 +56,7 @@ def test_descriptions_follow_the_rule(world):
     assert spec(world, "acme_orders/brevo/orders").freshness_policy
 
 
+@pytest.mark.long
 def test_a_day_gives_each_reason_its_next_step_and_first_ids_and_a_retry_moves_the_plot(world, instance):
     world.account.refused_emails.add("day1@example.com")
     number = world.shop.customers_by_email["day1@example.com"].id.rpartition("/")[2]

@@ -65,6 +65,7 @@ def test_a_tick_that_stops_at_its_budget_marks_only_the_days_it_covered(world, i
     assert marked(world, instance) == [0, 1, 2, 3, 4, 5]
 
 
+@pytest.mark.long
 def test_a_backfill_marks_its_range_and_a_test_batch_does_not(world, instance):
     world.publish()
 
@@ -175,6 +176,7 @@ def test_an_unreadable_scan_fails_the_run_and_its_blocking_check(world, instance
     assert marked(world, instance, SOURCE) == marked(world, instance) == []
 
 
+@pytest.mark.long
 def test_a_run_makes_five_attempts_and_dagster_adds_none(world, instance):
     world.publish()
     world.sandbox.fail("brevo", Status(503), method="POST", times=None)
@@ -256,6 +258,7 @@ def test_a_bad_record_is_rejected_alone_in_a_real_run(world, instance):
     assert missing(world) == [bad]
 
 
+@pytest.mark.long
 def test_an_order_goes_live_and_its_refund_follows_in_real_runs(world, instance):
     world.publish()
     launch.tick(world.sync())

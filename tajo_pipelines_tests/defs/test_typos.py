@@ -47,6 +47,7 @@ def sense(defs, instance, name):
 
 @pytest.mark.long_cases
 @pytest.mark.parametrize("typo", TYPOS)
+@pytest.mark.long
 def test_the_sensors_turn_a_check_red_alert_once_and_deliver_opt_outs(world, instance, defs, webhook, typo):
     rules = world.config.read_text()
     typo(world)

@@ -67,6 +67,7 @@ def test_an_order_that_met_a_502_fires_its_automation_while_orders_keep_coming(w
     assert len(entries_of(world, order)) == 1
 
 
+@pytest.mark.long
 def test_a_refund_that_waits_for_the_allowance_holds_up_no_order(world):
     with open_shop(world) as daemon:
         daemon.webhook_launch_seconds = 20

@@ -30,6 +30,7 @@ def looks_at(world, order):
     return sum(names(call, order) for call in world.sandbox.calls("shopify"))
 
 
+@pytest.mark.long
 def test_a_parcel_is_looked_at_less_often_as_it_ages(world):
     world.configure(ORDERS, events=["delivered"])
     world.configure(CONTACTS, interval_minutes=60)

@@ -42,6 +42,7 @@ def test_the_promises_hold_while_the_rule_is_a_draft(rig, monkeypatch):
     pytest.fail("No seed delivered an opt-out under a draft.")
 
 
+@pytest.mark.long_cases
 @pytest.mark.parametrize(
     ("rare_play", "met"),
     [
@@ -49,8 +50,8 @@ def test_the_promises_hold_while_the_rule_is_a_draft(rig, monkeypatch):
         ("retry", "records retried"),
         ("restore", "restores"),
         ("adoption", "adoptions"),
-        long("adoption", "brought back"),
-        long("lost list", "brought back"),
+        ("adoption", "brought back"),
+        ("lost list", "brought back"),
     ],
 )
 def test_each_rare_play_does_its_work_and_keeps_the_promises(rig, only_play, rare_play, met):

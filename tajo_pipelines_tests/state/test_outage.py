@@ -143,6 +143,7 @@ def test_so_does_one_whose_run_could_not_store_its_ending(each_world):
 
 @pytest.mark.long_cases
 @pytest.mark.parametrize("outage", [full, read_only, gone])
+@pytest.mark.long
 def test_the_sensor_sends_one_alert_without_state_and_one_all_clear(each_world, webhook, outage):
     world = each_world
     webhook.listen_to(world)

@@ -98,6 +98,7 @@ def test_without_any_secret_the_command_says_what_to_set(live):
 
 
 @pytest.mark.slow
+@pytest.mark.long
 def test_the_command_prints_the_apps_block_and_a_tick_reads_what_it_took(live):
     ada, port = live.shop.add_customer("ada@example.com", at=live.clock.now().replace(year=2020)), free_port()
     assert live.listener

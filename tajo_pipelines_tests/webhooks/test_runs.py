@@ -161,6 +161,7 @@ def test_a_failed_run_is_short_keeps_its_work_and_pauses_nothing(running):
     assert is_mailable(world, "new@example.com")
 
 
+@pytest.mark.long
 def test_a_death_at_any_moment_loses_no_webhook(running):
     world = running
 
