@@ -23,6 +23,8 @@ from . import contracts
 from .world import CHECKOUTS, CONTACTS, EVERY_EVENT, ORDERS, PRODUCTS, World
 
 PACKAGE = Path(tajo_pipelines.__file__).parent
+# On one worker, so that the runs are played once.
+pytestmark = pytest.mark.xdist_group("contracts")
 
 
 def sources():
